@@ -1,0 +1,67 @@
+import type { SectionedText } from "../report/section.ts";
+import type { Span } from "../report/span.ts";
+
+export const MENTION_KINDS = ["finding", "device", "anatomy"] as const;
+export const ATTRIBUTE_KINDS = ["site", "size", "prior"] as const;
+export const PRESENCES = ["present", "absent", "uncertain"] as const;
+export const CHANGES = ["new", "stable", "increased", "decreased", "resolved"] as const;
+
+export type MentionKind = (typeof MENTION_KINDS)[number];
+export type AttributeKind = (typeof ATTRIBUTE_KINDS)[number];
+export type Presence = (typeof PRESENCES)[number];
+export type Change = (typeof CHANGES)[number];
+
+/** Words that name a finding or device, or refer back to one. Mentions with the same `entity` form a chain. */
+export interface Mention extends Span {
+  entity: number;
+  kind: MentionKind;
+  presence: Presence;
+  change: Change | null;
+  /** From a vote: the share of members that found this mention with this presence. */
+  agreement?: number;
+}
+
+/** Words outside any mention that give the site, the size or the earlier size of entities. */
+export interface Attribute extends Span {
+  kind: AttributeKind;
+  entities: number[];
+  /** From a vote: the share of members that gave it to these entities, for the entity with the fewest. */
+  agreement?: number;
+}
+
+/** What joins a mention to its chain: the earlier mention that most members put with it. Both index `mentions`. */
+export interface Link {
+  mention: number;
+  antecedent: number;
+  agreement: number;
+}
+
+/** What a model, the sieve, a vote, a corpus file or a clinician says of a text, in reading order. */
+export interface Annotation {
+  mentions: Mention[];
+  attributes: Attribute[];
+  /** From a vote only. */
+  links?: Link[];
+}
+
+export interface Annotated {
+  /** The version of the model that gave the annotation. */
+  model: string;
+  annotation: Annotation;
+}
+
+/** A model, in this process or behind gRPC. */
+export interface Annotator {
+  annotate(document: SectionedText): Promise<Annotated>;
+}
+
+/** Each entity's mentions, in the order of first mention. */
+export function chainsOf(mentions: readonly Mention[]): Map<number, Mention[]> {
+  const chains = new Map<number, Mention[]>();
+  for (const mention of mentions) {
+    const chain = chains.get(mention.entity);
+    if (chain) chain.push(mention);
+    else chains.set(mention.entity, [mention]);
+  }
+  return chains;
+}

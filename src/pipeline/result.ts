@@ -1,0 +1,41 @@
+import type { Annotated, Annotation, Annotator } from "../coref/annotation.ts";
+import { findChecks } from "../observation/checks.ts";
+import { defaultLexicon, type Lexicon } from "../observation/lexicon.ts";
+import type { Check, Observation } from "../observation/observation.ts";
+import { observe } from "../observation/observe.ts";
+import { isWithdrawn, type Report } from "../report/report.ts";
+
+/** Rises when the same report and model can give another result, so that stored results stay apart. */
+export const PIPELINE_VERSION = 1;
+
+/** What radthread says of one version of a report: the JSON of `resolve`, the topics and the API. */
+export interface Result extends Report, Required<Annotation> {
+  model: string;
+  pipeline: number;
+  /** The version of the lexicon that named the observations. */
+  lexicon: string;
+  observations: Observation[];
+  checks: Check[];
+}
+
+/** The result for a report and an annotation of it, whether a model or a clinician gave that. */
+export function buildResult(report: Report, annotated: Annotated, lexicon: Lexicon = defaultLexicon()): Result {
+  const { model, annotation } = annotated;
+  const observations = isWithdrawn(report) ? [] : observe(report, annotation, lexicon);
+  return {
+    ...report,
+    model,
+    pipeline: PIPELINE_VERSION,
+    lexicon: lexicon.version,
+    mentions: annotation.mentions,
+    attributes: annotation.attributes,
+    links: annotation.links ?? [],
+    observations,
+    checks: findChecks(report, { annotation, observations }, lexicon),
+  };
+}
+
+/** Sections → annotation → observations → result. */
+export async function resolveReport(report: Report, annotator: Annotator, lexicon?: Lexicon): Promise<Result> {
+  return buildResult(report, await annotator.annotate({ text: report.text, sections: report.sections }), lexicon);
+}

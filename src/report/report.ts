@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { RadthreadError } from "../error.ts";
+import { findSections } from "./find-sections.ts";
+import type { SectionedText } from "./section.ts";
+import { indexable } from "./span.ts";
+
+/** FHIR R4 `DiagnosticReport.status` codes, in rising rank: at one report time, a later one replaces an earlier one. */
+export const REPORT_STATUSES = [
+  "unknown",
+  "registered",
+  "partial",
+  "preliminary",
+  "final",
+  "appended",
+  "corrected",
+  "cancelled",
+  "entered-in-error",
+] as const;
+export type ReportStatus = (typeof REPORT_STATUSES)[number];
+
+/** Far above real use: a long report has about 10,000. */
+export const MAX_REPORT_CHARACTERS = 200_000;
+
+export interface PatientId {
+  id: string;
+  /** Who assigned the id (PID-3.4). */
+  authority: string | null;
+}
+
+export interface Exam {
+  name: string | null;
+  code: string | null;
+  /** The code's system as the sender names it (OBR-4.3). */
+  system: string | null;
+}
+
+/** One version of one report. Times are ISO 8601: a date, or a time with its offset. */
+export interface Report extends SectionedText {
+  /** The same for every version. */
+  id: string;
+  versionId: string;
+  accession: string | null;
+  /** Who assigned the accession number. */
+  authority: string | null;
+  status: ReportStatus;
+  /** When this version was reported (OBR-22, or TXA's). */
+  reportTime: string | null;
+  /** When its message was made (MSH-7). */
+  messageTime: string | null;
+  patient: PatientId | null;
+  exam: Exam | null;
+  studyDate: string | null;
+  indication: string | null;
+}
+
+/** A stable id for the values: 128 bits of their SHA-256, in hexadecimal. */
+export function hashId(...values: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(values)).digest("hex").slice(0, 32);
+}
+
+/** Whether the version takes its report back, so that no observation of it stands. */
+export function isWithdrawn({ status }: Pick<Report, "status">): boolean {
+  return status === "cancelled" || status === "entered-in-error";
+}
+
+export function checkReportLength(text: string): void {
+  const { length } = indexable(text);
+  if (length > MAX_REPORT_CHARACTERS) {
+    throw new RadthreadError("too-large", `the report has ${length} characters; the limit is ${MAX_REPORT_CHARACTERS}`);
+  }
+}
+
+/** A report that is only text, with no word of its status, patient or exam. */
+export function reportFromText(text: string, id: string = hashId(text)): Report {
+  checkReportLength(text);
+  return {
+    id,
+    versionId: hashId(id, text),
+    accession: null,
+    authority: null,
+    status: "unknown",
+    reportTime: null,
+    messageTime: null,
+    patient: null,
+    exam: null,
+    studyDate: null,
+    indication: null,
+    text,
+    sections: findSections(text),
+  };
+}
