@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { RadthreadError } from "../../src/error.ts";
+
+process.env.ORT_DISABLE_TELEMETRY = "1";
+
+/** Loaded on demand, so that `resolve` neither waits for Kafka and SQLite nor needs them built. */
+const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
+  resolve: async () => (await import("./resolve.ts")).addResolveCommand,
+  serve: async () => (await import("./serve.ts")).addServeCommand,
+  send: async () => (await import("./send.ts")).addSendCommand,
+  evaluate: async () => (await import("./evaluate.ts")).addEvaluateCommand,
+  convert: async () => (await import("./convert.ts")).addConvertCommand,
+  train: async () => (await import("./train.ts")).addTrainCommand,
+};
+
+const { version, description }: { version: string; description: string } = createRequire(import.meta.url)(
+  "radthread/package.json",
+);
+const program = new Command("radthread").description(description).version(version);
+
+try {
+  const named = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+  for (const [, load] of named.length > 0 ? named : Object.entries(COMMANDS)) (await load())(program);
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof RadthreadError)) throw error;
+  console.error(`radthread: ${error.message}`);
+  process.exitCode = 1;
+}

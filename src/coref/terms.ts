@@ -1,0 +1,67 @@
+/** A phrase that names a finding, a device or a place, as a model or the sieve knows it. */
+export interface Term {
+  /** Lower case. Spellings that differ only in hyphens or a plural ending need no entry of their own. */
+  phrase: string;
+  kind: "finding" | "device" | "anatomy";
+  /** The same for synonyms. A phrase that can mean several things (*effusion*) has a term for each. */
+  concept: string;
+  /** The organ that a place is part of, or that a finding implies (*cardiomegaly*: heart). */
+  organ: string | null;
+}
+
+/** A run of words that is a known phrase, with all that it can mean. `end` is exclusive. */
+export interface TermMatch {
+  start: number;
+  end: number;
+  terms: Term[];
+}
+
+export interface Terms {
+  /** The known phrases among the words, longest first at each place and not overlapping. */
+  find(words: readonly string[]): TermMatch[];
+}
+
+/** Lower case, with English and Latin plural endings made alike, so that *opacities* meets *opacity*. */
+export function stem(word: string): string {
+  const lower = word.toLowerCase();
+  if (lower.length < 4) return lower;
+  return lower.replace(/ies$/, "y").replace(/(?<=ss|x|ch)es$|(?:is|es|us|ae|(?<!s)s|[aei])$/, "");
+}
+
+export function indexTerms(terms: readonly Term[]): Terms {
+  const byPhrase = new Map<string, Term[]>();
+  const prefixes = new Set<string>();
+  for (const term of terms) {
+    let key = "";
+    for (const word of term.phrase.match(/\p{L}+|\p{N}+/gu) ?? []) {
+      key += ` ${stem(word)}`;
+      prefixes.add(key);
+    }
+    byPhrase.set(key, [...(byPhrase.get(key) ?? []), term]);
+  }
+
+  function longestAt(words: readonly string[], start: number): TermMatch | null {
+    let longest: TermMatch | null = null;
+    for (let at = start, key = ""; at < words.length; at++) {
+      const word = words[at] ?? "";
+      if (word === "-" && at > start) continue;
+      key += ` ${stem(word)}`;
+      if (!prefixes.has(key)) break;
+      const found = byPhrase.get(key);
+      if (found) longest = { start, end: at + 1, terms: found };
+    }
+    return longest;
+  }
+
+  return {
+    find(words) {
+      const matches: TermMatch[] = [];
+      for (let at = 0; at < words.length; ) {
+        const match = longestAt(words, at);
+        if (match) matches.push(match);
+        at = match?.end ?? at + 1;
+      }
+      return matches;
+    },
+  };
+}
