@@ -1,0 +1,27 @@
+import { RadthreadError } from "../error.ts";
+
+/** The code that Node, SQLite or PostgreSQL gave the error. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+/** Faults that waiting does not mend, by the start of SQLite's code or PostgreSQL's SQLSTATE. */
+const LASTING_FAULTS = [
+  {
+    codes: ["SQLITE_NOTADB", "SQLITE_CORRUPT", "XX001", "XX002"],
+    advice: "is damaged or is not a database; restore it from a backup",
+  },
+  { codes: ["SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM"], advice: "is not a file that this user can write to" },
+  { codes: ["28"], advice: "refused the user name or password" },
+  { codes: ["3D000"], advice: "does not exist; create it first" },
+  { codes: ["42501"], advice: "does not let this user create or change tables" },
+];
+
+/** One line for a driver's error. It gives the code and never the driver's own words, which can quote a row. */
+export function explainDatabaseError(error: unknown, database: string): RadthreadError {
+  if (error instanceof RadthreadError) return error;
+  const code = codeOf(error) ?? "no answer";
+  const fault = LASTING_FAULTS.find(({ codes }) => codes.some((start) => code.startsWith(start)));
+  if (fault) return new RadthreadError("bad-setting", `the database ${database} ${fault.advice} (${code})`);
+  return new RadthreadError("unavailable", `the database ${database} is unavailable (${code})`);
+}

@@ -1,0 +1,56 @@
+import { closeSync, mkdirSync, openSync } from "node:fs";
+import { dirname } from "node:path";
+import type Sqlite from "better-sqlite3";
+import { RadthreadError } from "../error.ts";
+import { codeOf, explainDatabaseError } from "./database-error.ts";
+
+/**
+ * Opens or creates a SQLite file in which a commit survives a power cut.
+ * The folders and files that it creates are their owner's alone: SQLite gives its log files the database's mode.
+ */
+export async function openSqlite(file: string): Promise<Sqlite.Database> {
+  createPrivately(file);
+  const database = await connect(file);
+  try {
+    database.pragma("journal_mode = WAL");
+    database.pragma("synchronous = FULL");
+    database.pragma("foreign_keys = ON");
+    // A deleted row would otherwise leave its report text in the file's free pages.
+    database.pragma("secure_delete = ON");
+    return database;
+  } catch (error) {
+    database.close();
+    throw explainDatabaseError(error, file);
+  }
+}
+
+function createPrivately(file: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  } catch (cause) {
+    throw unusable(dirname(file), cause);
+  }
+  try {
+    // Never open a file that exists: closing it would drop the locks that this process holds on it.
+    closeSync(openSync(file, "wx", 0o600));
+  } catch (cause) {
+    if (codeOf(cause) !== "EEXIST") throw unusable(dirname(file), cause);
+  }
+}
+
+function unusable(folder: string, cause: unknown): RadthreadError {
+  const message = `cannot keep data in ${folder} (${codeOf(cause)}); choose a folder that this user can write to`;
+  return new RadthreadError("bad-setting", message, { cause });
+}
+
+/** The native module loads only here, so that commands with no database work where it was never built. */
+async function connect(file: string): Promise<Sqlite.Database> {
+  try {
+    const { default: Database } = await import("better-sqlite3");
+    return new Database(file);
+  } catch (cause) {
+    if (codeOf(cause)?.startsWith("SQLITE_")) throw explainDatabaseError(cause, file);
+    const message = `SQLite's native module is not built for Node ${process.version}; run "npm rebuild better-sqlite3"`;
+    throw new RadthreadError("bad-setting", message, { cause });
+  }
+}
