@@ -1,0 +1,39 @@
+import type { Annotation, Mention } from "../coref/annotation.ts";
+import type { Span } from "../report/span.ts";
+
+/** What the radiology guideline asks for beyond mentions and chains. General corpora have none of it. */
+export const LABELS = ["kind", "presence", "change", "attributes"] as const;
+export type Label = (typeof LABELS)[number];
+
+export interface LabelledMention extends Mention {
+  /** The parts of a discontinuous mention, in order. `start` and `end` then run from the first to the last. */
+  fragments?: Span[];
+}
+
+/** A text and what a corpus, or a system that is being scored, says of it. */
+export interface LabelledDocument extends Annotation {
+  id: string;
+  text: string;
+  mentions: LabelledMention[];
+  /** Labels that the source lacks. Their fields hold `PLACEHOLDERS`, which are neither scored nor trained on. */
+  unlabelled?: Label[];
+  /** The text was rebuilt from tokens, so its white space is not the original's. */
+  tokenised?: boolean;
+}
+
+export const PLACEHOLDERS = { kind: "finding", presence: "present", change: null } as const;
+
+export function hasLabel(document: LabelledDocument, label: Label): boolean {
+  return !document.unlabelled?.includes(label);
+}
+
+export function fragmentsOf(mention: Span & { fragments?: Span[] }): Span[] {
+  return mention.fragments ?? [{ start: mention.start, end: mention.end }];
+}
+
+/** Where a mention with these parts lies. */
+export function extentOf(parts: readonly Span[]): Span & { fragments?: Span[] } {
+  const fragments = parts.toSorted((a, b) => a.start - b.start);
+  const extent = { start: fragments[0]?.start ?? 0, end: fragments.reduce((end, part) => Math.max(end, part.end), 0) };
+  return fragments.length > 1 ? { ...extent, fragments } : extent;
+}
