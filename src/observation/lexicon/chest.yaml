@@ -1,0 +1,7 @@
+region: chest
+anatomy:
+  lung:
+    lung: pulmonary
+findings:
+  lung:
+    pulmonary nodule: nodule @
