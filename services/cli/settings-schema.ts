@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { feedsSchema } from "../../src/hl7/feed-profile.ts";
+import { gatewaySettings } from "../gateway/settings.ts";
+import { inferenceSettings } from "../inference/settings.ts";
+import { processorSettings } from "../processor/settings.ts";
+
+const name = z.string().min(1);
+
+/** Every setting. The key `httpPort` is also the flag `--http-port` and the variable `RADTHREAD_HTTP_PORT`. */
+export const settingsSchema = z.strictObject({
+  data: name.default("radthread-data").describe("the folder for the databases"),
+  host: name.default("127.0.0.1").describe("the address to listen on"),
+  httpPort: z.int().min(0).max(65_535).default(8080).describe("the port for HTTP; 0 for any free one"),
+  ...gatewaySettings,
+  feeds: feedsSchema.describe("feed profiles by name, as JSON"),
+  model: name.optional().describe("a model folder, in place of the shipped model"),
+  threads: z.int().min(1).optional().describe("how many threads run the model"),
+  lexicon: name.optional().describe("a file that extends the lexicon"),
+  ...inferenceSettings,
+  ...processorSettings,
+  kafkaBrokers: z
+    .array(z.string().regex(/^[^\s,]+:\d{1,5}$/, "expected HOST:PORT"))
+    .min(1)
+    .default(["127.0.0.1:9092"])
+    .describe("Kafka's brokers, as HOST:PORT with commas between"),
+  kafkaPartitions: z.int().min(1).default(6).describe("partitions for a topic that is not there yet"),
+  kafkaReplicas: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("replicas for such a topic (default: 3, or one per broker if fewer)"),
+  kafkaRetentionDays: z.int().min(1).default(14).describe("how long such a topic keeps its records"),
+  drainTimeoutMs: z
+    .int()
+    .min(0)
+    .max(3_600_000)
+    .default(25_000)
+    .describe("how long work in hand may take after SIGTERM"),
+  logLevel: z
+    .enum(["debug", "info", "warn", "error", "silent"])
+    .optional()
+    .describe("debug, info, warn, error or silent (default: info)"),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+export type SettingKey = keyof Settings;
+export const SETTING_KEYS: readonly SettingKey[] = settingsSchema.keyof().options;

@@ -1,0 +1,131 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { RadthreadError } from "../error.ts";
+import type { Result } from "../pipeline/result.ts";
+import { resultSchema } from "./result-schema.ts";
+import { type StoredRecord, type StreamRecord, TOPICS } from "./stream.ts";
+
+const HEADERS = {
+  receipt: "radthread-receipt",
+  feed: "radthread-feed",
+  receivedAt: "radthread-received-at",
+  backfill: "radthread-backfill",
+  topic: "radthread-topic",
+  reason: "radthread-reason",
+  detail: "radthread-detail",
+} as const;
+
+const time = z.iso.datetime({ offset: true });
+const patientId = z.object({ id: z.string(), authority: z.string().nullable() });
+
+/** A message, or a batch of them, as it reached the gateway. */
+export interface ReceivedMessage {
+  bytes: Buffer;
+  /** The feed profile to read it with, or null to choose by its header. */
+  feed: string | null;
+  receivedAt: string;
+  /** Whether it is from an archive rather than the live feed. */
+  backfill: boolean;
+}
+
+export interface ResultRecord {
+  result: Result;
+  backfill: boolean;
+}
+
+const receipt = z.object({
+  /** One for each time that a message was received, and the same however often that receipt is processed. */
+  id: z.string(),
+  /** The SHA-256 of the message's bytes: two outcomes with one digest are of a message that was sent twice. */
+  digest: z.string(),
+  feed: z.string().nullable(),
+  receivedAt: time,
+  backfill: z.boolean(),
+});
+const outcomeSchema = z.discriminatedUnion("outcome", [
+  receipt.extend({
+    outcome: z.literal("accepted"),
+    reports: z.array(z.object({ id: z.string(), versionId: z.string() })),
+  }),
+  receipt.extend({ outcome: z.literal("merge"), merges: z.array(z.object({ from: patientId, into: patientId })) }),
+  receipt.extend({ outcome: z.enum(["skipped", "dead-letter"]), reason: z.string(), detail: z.string() }),
+]);
+export type Receipt = z.infer<typeof receipt>;
+/** What became of one message. */
+export type OutcomeRecord = z.infer<typeof outcomeSchema>;
+
+const currentSchema = z.object({
+  reportId: z.string(),
+  /** Rises with each change of what is current for the report. */
+  revision: z.int().nonnegative(),
+  backfill: z.boolean(),
+  result: resultSchema,
+});
+/** What now stands for a report. */
+export type CurrentRecord = z.infer<typeof currentSchema>;
+
+export function encodeMessage({ bytes, feed, receivedAt, backfill }: ReceivedMessage): StreamRecord {
+  const headers = {
+    [HEADERS.receipt]: randomUUID(),
+    [HEADERS.receivedAt]: receivedAt,
+    [HEADERS.backfill]: String(backfill),
+    ...(feed === null ? {} : { [HEADERS.feed]: feed }),
+  };
+  return { topic: TOPICS.hl7, key: null, value: bytes, headers };
+}
+
+/** Every header is optional, as an interface engine may produce to the topic itself. */
+export function decodeMessage(record: StoredRecord): ReceivedMessage & { receipt: string } {
+  const { value, headers, position, publishedAt } = record;
+  return {
+    bytes: value,
+    feed: headers[HEADERS.feed] ?? null,
+    receivedAt: time.catch(publishedAt).parse(headers[HEADERS.receivedAt]),
+    backfill: headers[HEADERS.backfill] === "true",
+    receipt: headers[HEADERS.receipt] ?? `${position}@${publishedAt}`,
+  };
+}
+
+export function encodeResult({ result, backfill }: ResultRecord): StreamRecord {
+  const headers = { [HEADERS.backfill]: String(backfill) };
+  return { topic: TOPICS.results, key: result.id, value: toJson(result), headers };
+}
+
+export function decodeResult(record: StreamRecord): ResultRecord {
+  return { result: fromJson(record, resultSchema), backfill: record.headers[HEADERS.backfill] === "true" };
+}
+
+export function encodeOutcome(outcome: OutcomeRecord): StreamRecord {
+  return { topic: TOPICS.outcomes, key: outcome.id, value: toJson(outcome), headers: {} };
+}
+
+export function decodeOutcome(record: StreamRecord): OutcomeRecord {
+  return fromJson(record, outcomeSchema);
+}
+
+export function encodeCurrent(current: CurrentRecord): StreamRecord {
+  return { topic: TOPICS.current, key: current.reportId, value: toJson(current), headers: {} };
+}
+
+export function decodeCurrent(record: StreamRecord): CurrentRecord {
+  return fromJson(record, currentSchema);
+}
+
+/** The record as it was, with its topic and why it failed added to its headers. */
+export function encodeDeadLetter(record: StreamRecord, why: { reason: string; detail: string }): StreamRecord {
+  const added = { [HEADERS.topic]: record.topic, [HEADERS.reason]: why.reason, [HEADERS.detail]: why.detail };
+  return { topic: TOPICS.deadLetters, key: record.key, value: record.value, headers: { ...record.headers, ...added } };
+}
+
+function toJson(value: unknown): Buffer {
+  return Buffer.from(JSON.stringify(value));
+}
+
+function fromJson<T>({ topic, value }: StreamRecord, schema: z.ZodType<T>): T {
+  try {
+    return schema.parse(JSON.parse(value.toString()));
+  } catch {
+    // Neither parser's own message is passed on, as it can quote the record.
+    throw new RadthreadError("bad-input", `a record on ${topic} is not the JSON that the topic holds`);
+  }
+}

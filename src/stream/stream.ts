@@ -1,0 +1,47 @@
+export const TOPICS = {
+  hl7: "radthread.hl7",
+  results: "radthread.results",
+  outcomes: "radthread.outcomes",
+  current: "radthread.current",
+  deadLetters: "radthread.dead-letters",
+} as const;
+export type Topic = (typeof TOPICS)[keyof typeof TOPICS];
+
+export interface StreamRecord {
+  topic: Topic;
+  /** Records with one key keep their order. Never patient data. */
+  key: string | null;
+  value: Buffer;
+  headers: Record<string, string>;
+}
+
+export interface StoredRecord extends StreamRecord {
+  /** Where the stream holds it, the same each time that it is delivered. */
+  position: string;
+  /** When it was published, in ISO 8601. */
+  publishedAt: string;
+}
+
+export interface Subscription {
+  topic: Topic;
+  /** Names the reader, so that it goes on where it stopped. */
+  group: string;
+  /**
+   * Gets one record at a time, in order, at least once; the record counts as handled when this resolves.
+   * If it throws a RadthreadError `bad-input`, the record goes to dead letters. After any other error the same
+   * record comes again, after a pause, for as long as it takes. `signal` aborts when it should give up waiting.
+   */
+  handle(record: StoredRecord, signal: AbortSignal): Promise<void>;
+}
+
+export interface Consumer {
+  /** Lets the record in hand finish, and takes no more. */
+  stop(): Promise<void>;
+}
+
+/** Kafka, or the SQLite inbox. */
+export interface Stream {
+  /** Resolves once every record is durable. A record is never visible before those of an earlier topic in the list. */
+  publish(records: readonly StreamRecord[]): Promise<void>;
+  consume(subscription: Subscription): Promise<Consumer>;
+}
