@@ -1,18 +1,76 @@
-import type { Section, SectionKind } from "./section.ts";
-import { indexable } from "./span.ts";
+import { findHeadings } from "./find-headings.ts";
+import { isHeader, type SettledHeading, settleKinds } from "./heading-kinds.ts";
+import { headingTable } from "./heading-table.ts";
+import { isRead, type Section, type SectionKind } from "./section.ts";
+import { indexable, type Span } from "./span.ts";
+import { findUnheadedFindings, type Place } from "./unheaded-findings.ts";
+import { FINDING_CUE } from "./vocabulary/cues.ts";
+import { trimSpan, withoutBoilerplate } from "./without-boilerplate.ts";
 
-const KINDS: Record<string, SectionKind> = {
-  findings: "findings", report: "findings", interpretation: "findings", impression: "impression", conclusion: "impression",
-  opinion: "impression", addendum: "addendum", exam: "exam", history: "history", comparison: "comparison",
-};
-
-export function findSections(text: string): Section[] {
+/** The sections of a report. `extraHeadings` are a site's own, in any case, and win over the built-in ones. */
+export function findSections(text: string, extraHeadings: Record<string, SectionKind> = {}): Section[] {
   const plain = indexable(text);
-  const headings = [...plain.matchAll(new RegExp(`\\b(${Object.keys(KINDS).join("|")}):\\s*`, "gi"))];
-  if (headings.length === 0) return [{ kind: "body", start: 0, end: plain.length }];
-  return headings.map((heading, at) => {
-    const start = heading.index + heading[0].length;
-    const end = start + plain.slice(start, headings[at + 1]?.index).trimEnd().length;
-    return { kind: KINDS[heading[1]?.toLowerCase() ?? ""] ?? "other", start, end };
-  });
+  const headings = settleKinds(findHeadings(plain, headingTable(extraHeadings)));
+  const blocks: SettledHeading[] = [{ kind: "body", start: 0, end: 0 }, ...headings];
+  const nextRead = nextReadKinds(blocks);
+  const nothingIsRead = nextRead[0] === undefined;
+  const sections: Section[] = [];
+  let after: SectionKind | null = null;
+
+  for (const [at, block] of blocks.entries()) {
+    const next = blocks[at + 1];
+    const parts = withoutBoilerplate(plain, { start: block.end, end: next?.start ?? plain.length });
+    const around = {
+      findingsFollow: nextRead[at] === "findings",
+      isLastOfHeader: !isHeader(next?.kind),
+      nothingIsRead,
+    };
+    let kind: SectionKind = block.kind === "findings-or-impression" ? (after ? "impression" : "findings") : block.kind;
+    for (const part of parts) {
+      const place: Place = { ...around, after };
+      const isFront = kind === "body" && isFrontMatter(plain, part, place);
+      const split = splitOffFindings(plain, { kind: isFront ? "other" : kind, ...part }, place);
+      sections.push(...split);
+      const last = split.at(-1);
+      if (last && isRead(last)) kind = last.kind;
+      if (last && isRead(last) && kind !== "recommendation") after = kind;
+    }
+    // A heading that is followed at once by another still says what the text after that one is.
+    if (parts.length === 0 && (kind === "findings" || kind === "addendum")) after = kind;
+  }
+  return sections;
+}
+
+/** For each heading, the kind of the next one that opens the findings or the impression. */
+function nextReadKinds(headings: readonly SettledHeading[]): (SettledHeading["kind"] | undefined)[] {
+  let next: SettledHeading["kind"] | undefined;
+  return headings
+    .toReversed()
+    .map(({ kind }) => {
+      const following = next;
+      if (kind === "findings" || kind === "impression" || kind === "findings-or-impression") next = kind;
+      return following;
+    })
+    .reverse();
+}
+
+/** Whether text under no heading is a letterhead, a title or a request, rather than findings. */
+function isFrontMatter(plain: string, { start, end }: Span, place: Place): boolean {
+  const words = plain.slice(start, end);
+  if (place.findingsFollow) return true;
+  return !place.isLastOfHeader && !FINDING_CUE.test(words) && !/\p{L}{3}\.(?:\s|$)/u.test(words);
+}
+
+function splitOffFindings(plain: string, section: Section, place: Place): Section[] {
+  const mayHoldFindings = isHeader(section.kind) || section.kind === "recommendation";
+  const found = mayHoldFindings ? findUnheadedFindings(plain, section, place) : null;
+  if (!found) return [section];
+  const resumed = place.after === "body" ? null : place.after;
+  const findings: Section = {
+    kind: resumed ?? (found.underBodyPart ? "findings" : "body"),
+    start: found.start,
+    end: section.end,
+  };
+  if (found.start === section.start) return [findings];
+  return [{ kind: section.kind, ...trimSpan(plain, { start: section.start, end: found.start }) }, findings];
 }

@@ -1,0 +1,77 @@
+import type { Heading } from "./find-headings.ts";
+import type { SectionKind } from "./section.ts";
+import type { Span } from "./span.ts";
+import type { HeadingKind } from "./vocabulary/headings.ts";
+
+export interface SettledHeading extends Span {
+  /** `findings-or-impression` is the impression if any text before it turns out to be read. */
+  kind: SectionKind | "findings-or-impression";
+}
+
+const HEADER_KINDS: readonly HeadingKind[] = ["exam", "history", "technique", "comparison", "technique-field"];
+
+/** Whether the heading is one of those that lead up to the findings. */
+export function isHeader(kind: HeadingKind | undefined): boolean {
+  return kind !== undefined && HEADER_KINDS.includes(kind);
+}
+
+/** Gives each heading the kind that its place implies, and drops those that are only subheadings there. */
+export function settleKinds(headings: readonly Heading[]): SettledHeading[] {
+  const last = new Map(headings.map(({ kind }, at) => [kind, at]));
+  const settled: SettledHeading[] = [];
+  let hasReport = false;
+  let inAddendum = false;
+  for (const [at, heading] of headings.entries()) {
+    const follows = (kind: HeadingKind) => (last.get(kind) ?? -1) > at;
+    let kind = settle(heading.kind, {
+      current: settled.at(-1)?.kind,
+      next: headings[at + 1]?.kind,
+      follows,
+      hasReport,
+    });
+    if (kind === null) continue;
+    if (kind === "addendum") inAddendum = true;
+    else if (inAddendum) {
+      // An addendum may have headings of its own. Before its report, they are those that come again.
+      const isOwn: boolean = hasReport || follows("original") || (!isHeader(kind) && follows(heading.kind));
+      inAddendum =
+        isOwn && heading.kind !== "original" && !(kind === "exam" && follows("findings") && !follows("original"));
+      if (inAddendum && !isHeader(kind) && kind !== "other") kind = "addendum";
+    }
+    hasReport ||= kind === "findings" || kind === "impression";
+    settled.push({ ...heading, kind });
+  }
+  return settled;
+}
+
+interface Context {
+  current: SettledHeading["kind"] | undefined;
+  next: HeadingKind | undefined;
+  follows(kind: HeadingKind): boolean;
+  hasReport: boolean;
+}
+
+function settle(kind: HeadingKind, { current, next, follows, hasReport }: Context): SettledHeading["kind"] | null {
+  const amidFindings = current === "findings" && follows("impression");
+  switch (kind) {
+    case "original":
+      return "body";
+    case "technique-field":
+      return current === undefined || isHeader(current) ? "technique" : null;
+    case "findings-or-exam":
+      if (current === "findings") return null;
+      return isHeader(next) && follows("findings") ? "exam" : "findings";
+    case "findings-or-impression":
+      if (amidFindings) return null;
+      if (!hasReport && follows("findings") && isHeader(current)) return "other";
+      return follows("impression") ? "findings" : kind;
+    case "history-or-impression":
+      if (amidFindings) return null;
+      return hasReport ||
+        !(follows("findings") || follows("findings-or-exam") || follows("impression") || isHeader(next))
+        ? "impression"
+        : "history";
+    default:
+      return kind;
+  }
+}

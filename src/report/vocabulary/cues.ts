@@ -1,0 +1,24 @@
+/** A pattern for any of the phrases, which are patterns themselves. A space stands for any white space. */
+export function anyOf(phrases: string): string {
+  const choices = phrases.split(/,\s+/).map((phrase) => phrase.replaceAll(" ", "\\s{1,20}"));
+  return `\\b(?:${choices.join("|")})(?![a-z])`;
+}
+
+const cue = (phrases: string) => new RegExp(anyOf(phrases), "i");
+
+/** A sentence that says what the images show. */
+export const FINDING_CUE = cue(`there (?:is|are|has been), demonstrates?, reveals?, shows?, no evidence, measures,
+  (?:is|are|appears?|remains?) (?:[a-z]+ )?(?:seen|noted|identified|present|visuali[sz]ed|demonstrated|evident),
+  (?:is|are|appears?|remains?) (?:[a-z]+ )?(?:normal|clear|intact|enlarged|stable|unchanged|patent|dilated),
+  unremarkable, within normal limits, no (?:acute|focal|pleural|pneumothorax|effusion|fracture)`);
+
+/** A sentence about the patient or the question, however it is worded. */
+export const HISTORY_CUE =
+  cue(`history, hx, h/o, evaluat(?:e|ion), eval, assess, rule out, r/o, exclude, query, concern,
+  suspected, suspicion, question, please, known, patient, pt, years?.old, y/?o, presents, presenting, complains?,
+  status post, s/p, follow.?up, outside, reportedly, (?:prior|previous|recent) [a-z-]+ (?:shows?|demonstrates?|reveals?)`);
+
+/** A sentence about how the study was made, or what it is compared with. */
+export const TECHNIQUE_CUE = cue(`obtained, performed, acquired, administered, injected, reformat(?:s|ted|ions)?,
+  reconstruct(?:ed|ions?), images, imaging, sequences?, views?, protocol, technique, dose, dlp, ctdi(?:vol)?, contrast,
+  axial, sagittal, coronal, multiplanar, ct, cta, mri?, ultrasound, radiographs?, x-rays?, dated, none, available`);
