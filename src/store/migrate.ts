@@ -1,0 +1,29 @@
+import { sql } from "kysely";
+import { RadthreadError } from "../error.ts";
+import type { Database, Queries } from "./database.ts";
+import { MIGRATIONS } from "./migrations.ts";
+
+/** Brings the tables up to this release, wholly or not at all. Kysely's own migrator uses no transaction on SQLite. */
+export function migrate(database: Database): Promise<void> {
+  return database.write(async (queries) => {
+    await sql`create table if not exists store (schema_version integer not null, revision bigint not null)`.execute(
+      queries,
+    );
+    const version = await readSchemaVersion(queries, database.name);
+    if (version === MIGRATIONS.length) return;
+    if (version === 0) await queries.insertInto("store").values({ schema_version: 0, revision: 0 }).execute();
+    for (const statement of MIGRATIONS.slice(version).flat()) await sql.raw(statement).execute(queries);
+    await queries.updateTable("store").set({ schema_version: MIGRATIONS.length }).execute();
+  });
+}
+
+/** Fails if a newer release has changed the tables. */
+export async function readSchemaVersion(queries: Queries, name: string): Promise<number> {
+  const version = (await queries.selectFrom("store").select("schema_version").executeTakeFirst())?.schema_version ?? 0;
+  if (version <= MIGRATIONS.length) return version;
+  const versions = `its schema is version ${version}, and this release knows up to ${MIGRATIONS.length}`;
+  throw new RadthreadError(
+    "bad-setting",
+    `the database ${name} is from a newer release (${versions}); upgrade radthread`,
+  );
+}
