@@ -1,0 +1,43 @@
+import { Counter, Gauge, Histogram, type Registry } from "prom-client";
+import { OUTCOMES } from "../../src/store/messages.ts";
+import type { Store } from "../../src/store/store.ts";
+
+export interface Metrics {
+  messages: Counter<"outcome">;
+  duplicates: Counter;
+  results: Counter<"changed">;
+  relayed: Counter;
+  relayFailures: Counter;
+  saveSeconds: Histogram<"record">;
+}
+
+export function createMetrics(registry: Registry, store: Store): Metrics {
+  const registers = [registry];
+  function counter<Label extends string>(name: string, help: string, labelNames: Label[] = []): Counter<Label> {
+    return new Counter({ name: `radthread_feedback_${name}_total`, help, labelNames, registers });
+  }
+  new Gauge({
+    name: "radthread_feedback_outbox_records",
+    help: "Changes that wait to be relayed; NaN while the database is out of reach",
+    registers,
+    async collect() {
+      this.set(await store.countOutbox().catch(() => Number.NaN));
+    },
+  });
+  const metrics = {
+    messages: counter("messages", "Messages whose outcome was stored", ["outcome"]),
+    duplicates: counter("duplicates", "Messages whose bytes had been received before"),
+    results: counter("results", "Results stored, by whether they changed what is current", ["changed"]),
+    relayed: counter("relayed", "Changes relayed to radthread.current"),
+    relayFailures: counter("relay_failures", "Attempts to relay the outbox that failed"),
+    saveSeconds: new Histogram({
+      name: "radthread_feedback_save_seconds",
+      help: "Time to store a result or an outcome",
+      labelNames: ["record"],
+      registers,
+    }),
+  };
+  // An alert on a rise cannot see a series that begins at 1.
+  for (const outcome of OUTCOMES) metrics.messages.inc({ outcome }, 0);
+  return metrics;
+}

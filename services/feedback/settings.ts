@@ -1,0 +1,18 @@
+import { z } from "zod";
+
+export const feedbackSettings = {
+  databaseUrl: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "expected postgresql://USER:PASSWORD@HOST:PORT/DATABASE")
+    .optional()
+    .describe("a PostgreSQL URL for the store, in place of SQLite in the data folder"),
+  allowedHosts: z
+    .array(z.string().regex(/^[\w.-]+$/, "expected a host name without a port"))
+    .optional()
+    .describe("host names besides localhost that HTTP answers to on loopback, such as a proxy's, with commas between"),
+};
+
+export type FeedbackSettings = z.infer<z.ZodObject<typeof feedbackSettings>> & {
+  /** The folder for the SQLite file. */
+  data: string;
+};
