@@ -4,7 +4,7 @@ import { packageFile } from "../package-file.ts";
 import { hashId } from "../report/report.ts";
 import { type LexiconFile, lexiconError, readLexiconFile } from "./lexicon-file.ts";
 import type { Code } from "./observation.ts";
-import { spellings } from "./spelling.ts";
+import { phrasesOf } from "./spelling.ts";
 
 export const RADLEX_SYSTEM = "http://radlex.org";
 
@@ -27,8 +27,11 @@ export interface Lexicon {
   /** A hash of the content. */
   version: string;
   terms: Term[];
+  /** Findings and devices, by name. */
   concepts: ReadonlyMap<string, Concept>;
-  /** For a term that has its meaning only at some places (*effusion* in the chest), those places. */
+  /** Places, by name. */
+  anatomy: ReadonlyMap<string, Concept>;
+  /** For a term that has its meaning only at some places (*effusion* in the chest), those places; `=` leaves out their parts. */
   onlyAt: ReadonlyMap<Term, string[]>;
   /** The terms for findings and devices, and those for places. Apart, as one phrase can hold both. */
   findings: Terms;
@@ -38,6 +41,12 @@ export interface Lexicon {
 interface Source {
   path: string;
   file: LexiconFile;
+}
+
+interface Entry {
+  path: string;
+  concept: Concept;
+  synonyms: string[];
 }
 
 let ownSources: Source[] | undefined;
@@ -65,40 +74,44 @@ export function loadLexicon(file?: string): Lexicon {
 }
 
 function buildLexicon(sources: Source[]): Lexicon {
-  const concepts = new Map<string, Concept>();
-  const onlyAt = new Map<Term, string[]>();
   const entries = sources.flatMap(entriesOf);
+  const concepts = new Map<string, Concept>();
+  const anatomy = new Map<string, Concept>();
   for (const { path, concept } of entries) {
-    const known = concepts.get(concept.name);
-    if (!known) concepts.set(concept.name, concept);
-    else if (known.kind !== concept.kind) throw lexiconError(path, `"${known.name}" is already of kind ${known.kind}`);
+    const byName = concept.kind === "anatomy" ? anatomy : concepts;
+    const known = byName.get(concept.name) ?? concept;
+    if (known.kind !== concept.kind) throw lexiconError(path, `"${known.name}" is already a ${known.kind}`);
+    byName.set(concept.name, known);
   }
-  const terms = entries.flatMap(({ path, concept: { name, kind, organ }, synonyms }) =>
-    [name, ...synonyms].flatMap((synonym) => {
-      const [phrases = "", ...at] = synonym.split("@").map((part) => part.trim().toLowerCase());
-      const places = at.map((place) => place || (organ ?? ANY_ORGAN));
-      const unknown = [...places, ...(organ ? [organ] : [])].find((place) => concepts.get(place)?.kind !== "anatomy");
-      if (unknown) throw lexiconError(path, `"${name}" names the place "${unknown}", which is not under anatomy`);
-      if (!/[\p{L}\p{N}]/u.test(phrases)) throw lexiconError(path, `"${name}" has a synonym with no words`);
-      return expand(phrases).map((phrase) => {
-        const term = { phrase, kind, concept: name, organ: places.length > 0 && kind !== "anatomy" ? null : organ };
-        if (places.length > 0) onlyAt.set(term, places);
-        return term;
-      });
-    }),
-  );
-  for (const source of sources) markConcepts(source, concepts);
+  for (const source of sources) markConcepts(source, [concepts, anatomy]);
+  const senses = entries.flatMap((entry) => sensesOf(entry, anatomy));
+  const terms = senses.map(([term]) => term);
   return {
     version: hashId(sources.map(({ file }) => file)).slice(0, 12),
     terms,
     concepts,
-    onlyAt,
+    anatomy,
+    onlyAt: new Map(senses.filter(([, places]) => places.length > 0)),
     findings: indexTerms(terms.filter((term) => term.kind !== "anatomy")),
     places: indexTerms(terms.filter((term) => term.kind === "anatomy")),
   };
 }
 
-function entriesOf({ path, file }: Source): { path: string; concept: Concept; synonyms: string[] }[] {
+/** An entry's terms, each with the places that it is limited to. */
+function sensesOf({ path, concept, synonyms }: Entry, anatomy: Map<string, Concept>): [Term, string[]][] {
+  const { name, kind, organ } = concept;
+  return [name, ...synonyms].flatMap((synonym) => {
+    const [pattern = "", ...at] = synonym.split("@").map((part) => part.trim());
+    const places = at.map((place) => place || (organ ?? ANY_ORGAN));
+    const unknown = [...places, ...(organ ? [organ] : [])].find((place) => !anatomy.has(place.replace(/^=/, "")));
+    if (unknown) throw lexiconError(path, `"${name}" names the place "${unknown}", which is not under anatomy`);
+    if (!/[\p{L}\p{N}]/u.test(pattern)) throw lexiconError(path, `"${name}" has a synonym with no words`);
+    const implied = places.length > 0 && kind !== "anatomy" ? null : organ;
+    return phrasesOf(pattern).map((phrase): [Term, string[]] => [{ phrase, kind, concept: name, organ: implied }, places]);
+  });
+}
+
+function entriesOf({ path, file }: Source): Entry[] {
   const groups = [
     ["anatomy", file.anatomy],
     ["finding", file.findings],
@@ -107,8 +120,8 @@ function entriesOf({ path, file }: Source): { path: string; concept: Concept; sy
   return groups.flatMap(([kind, byOrgan]) =>
     Object.entries(byOrgan).flatMap(([heading, names]) =>
       Object.entries(names).map(([name, synonyms]) => {
-        const organ = heading === ANY_ORGAN ? null : heading.toLowerCase();
-        const region = kind === "anatomy" ? (file.region?.toLowerCase() ?? null) : null;
+        const organ = heading === ANY_ORGAN ? null : heading;
+        const region = kind === "anatomy" ? (file.region ?? null) : null;
         const concept = { name, kind, organ, region, code: null, critical: false, actionable: false };
         return { path, concept, synonyms };
       }),
@@ -116,17 +129,9 @@ function entriesOf({ path, file }: Source): { path: string; concept: Concept; sy
   );
 }
 
-/** Every phrase that *lung/pulmonary nodule* stands for, in both spellings. */
-function expand(pattern: string): string[] {
-  const phrases = pattern
-    .split(/\s+/)
-    .reduce((starts, word) => starts.flatMap((start) => word.split("/").map((form) => `${start} ${form}`)), [""]);
-  return phrases.flatMap((phrase) => spellings(phrase.trim()));
-}
-
-function markConcepts({ path, file }: Source, concepts: Map<string, Concept>): void {
+function markConcepts({ path, file }: Source, maps: Map<string, Concept>[]): void {
   function named(name: string): Concept {
-    const concept = concepts.get(name);
+    const concept = maps.find((byName) => byName.has(name))?.get(name);
     if (!concept) throw lexiconError(path, `"${name}" is not the preferred name of a finding, device or place`);
     return concept;
   }

@@ -21,8 +21,14 @@ const BRITISH: [RegExp, string][] = [
   [/iz(?=ation|ed|ing)/g, "is"],
 ];
 
-/** The phrase, and its British spelling where it has one. */
-export function spellings(phrase: string): string[] {
-  const british = BRITISH.reduce((text, [american, form]) => text.replace(american, form), phrase);
-  return british === phrase ? [phrase] : [phrase, british];
+/** Every phrase that a pattern such as *lung/pulmonary nodule* stands for, in lower case and in both spellings. */
+export function phrasesOf(pattern: string): string[] {
+  let phrases = [""];
+  for (const word of pattern.toLowerCase().split(/\s+/)) {
+    phrases = phrases.flatMap((start) => word.split("/").map((form) => `${start} ${form}`.trim()));
+  }
+  const british = phrases.map((phrase) => BRITISH.reduce((text, [part, form]) => text.replace(part, form), phrase));
+  const singular = [...new Set([...phrases, ...british])];
+  // `stem` takes the a of "granuloma" for a Latin plural, so "granulomas" does not meet it.
+  return [...singular, ...singular.filter((phrase) => /\p{L}{3}a$/u.test(phrase)).map((phrase) => `${phrase}s`)];
 }

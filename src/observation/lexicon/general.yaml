@@ -1,0 +1,125 @@
+anatomy:
+  soft tissue:
+    soft tissue: subcutaneous, subcutaneous fat/tissue, body wall
+    skin: cutaneous, dermal
+  lymph node:
+    lymph node: node, nodal
+
+findings:
+  lymph node:
+    lymphadenopathy: adenopathy, enlarged lymph node, enlarged node, lymph node enlargement, nodal enlargement, pathologically enlarged lymph node, enlarged/enlargement @
+    nodal metastasis: lymph node metastasis, metastatic adenopathy/lymphadenopathy/node, metastatic lymph node
+    lymph node: node
+  soft tissue:
+    subcutaneous emphysema: soft tissue emphysema/gas/air, subcutaneous gas/air, surgical emphysema, emphysema/gas/air @ @chest wall @neck @abdominal wall @orbit @axilla
+    soft tissue swelling: swelling/swollen @ @limb @ankle @knee @wrist @elbow @scalp @face
+    soft tissue edema: subcutaneous edema, edema @
+    anasarca: body wall edema
+    cellulitis:
+    necrotizing fasciitis: fournier gangrene, necrotizing soft tissue infection
+    skin thickening: thickening/thickened @skin
+    epidermal inclusion cyst: sebaceous cyst, epidermoid cyst @
+  any:
+    nodule: micronodule
+    nodularity:
+    mass: mass lesion, space occupying lesion
+    mass effect:
+    lesion: focal lesion
+    cyst:
+    cystic lesion: cystic focus/structure
+    opacity: opacification, opacified
+    density:
+    lucency: radiolucency
+    hypodensity: hypoattenuation, hypodense, hypoattenuating, low attenuation/density, hypodense/hypoattenuating focus/area
+    hyperdensity: hyperattenuation, hyperdense, hyperattenuating
+    hyperintensity: hyperintense, hyperintense signal/focus, high/increased signal
+    signal abnormality: abnormal signal, signal change/alteration
+    restricted diffusion: diffusion restriction, reduced diffusion
+    enhancement: contrast enhancement
+    hyperenhancement: hyperenhancing
+    washout:
+    filling defect:
+    increased uptake: hypermetabolism, hypermetabolic, hypermetabolic activity/focus, increased radiotracer/tracer/fdg uptake/activity, fdg avidity, abnormal uptake, abnormal radiotracer/tracer/fdg uptake
+    perfusion defect:
+    hyperemia: hyperemic, hypervascularity, increased vascularity
+    calcification: calcified, calcific density/focus, calcium
+    microcalcification:
+    calculus: stone
+    granuloma:
+    granulomatous disease: granulomatous infection/change
+    architectural distortion:
+    scarring: scar, scarred, scar tissue, cicatricial change
+    fibrosis: fibrotic, fibrotic change
+    atrophy: atrophic, atrophied
+    hypertrophy: hypertrophied, hypertrophic
+    hypoplasia: hypoplastic
+    enlargement: enlarged
+    dilatation: dilation, dilated
+    distension: distention, distended
+    thickening: thickened
+    wall thickening: mural thickening, thick walled
+    mucosal thickening: mucoperiosteal thickening
+    stenosis: stenotic, stenosed
+    narrowing: narrowed
+    stricture:
+    obstruction: obstructed
+    compression: compressed
+    torsion: torsed
+    perforation: perforated
+    rupture: ruptured
+    laceration: lacerated
+    contusion: bruise
+    injury: trauma
+    deformity: deformed
+    hernia:
+    diverticulum: diverticula
+    polyp:
+    ulcer: ulceration
+    fistula: fistulous tract/communication/connection
+    sinus tract:
+    leak: leakage
+    extravasation: contrast extravasation
+    dehiscence:
+    effusion:
+    fluid collection: collection
+    air-fluid level: gas fluid level
+    edema: edematous
+    swelling: swollen
+    fat stranding: stranding, inflammatory stranding
+    inflammation: inflammatory change/process, inflamed
+    infection: infectious process, infected
+    abscess:
+    phlegmon: phlegmonous change
+    hemorrhage: bleed, bleeding
+    hematoma:
+    seroma:
+    lymphocele:
+    infarct: infarction, infarcted
+    ischemia: ischemic change
+    necrosis: necrotic
+    fat necrosis:
+    neoplasm: tumor, neoplastic process/disease
+    malignancy: cancer, malignant neoplasm/tumor/disease
+    carcinoma:
+    adenocarcinoma:
+    squamous cell carcinoma: scc
+    sarcoma: liposarcoma, osteosarcoma, leiomyosarcoma, chondrosarcoma
+    lymphoma:
+    neuroendocrine tumor: carcinoid, carcinoid tumor
+    metastasis: metastatic disease/lesion/deposit/focus/spread, mets
+    recurrence: recurrent disease/tumor/malignancy, tumor recurrence
+    adenoma:
+    lipoma:
+    hemangioma:
+    hamartoma:
+    schwannoma:
+    neurofibroma:
+    dermoid cyst: dermoid, mature cystic teratoma
+    foreign body: foreign object/material
+    postoperative change: postsurgical change, post operative/surgical change, surgical change
+    radiation change: postradiation change, post radiation change, radiation fibrosis
+    situs inversus:
+
+critical: [hemorrhage, necrotizing fasciitis, perforation, torsion]
+actionable: [nodule, mass, neoplasm, malignancy, carcinoma, adenocarcinoma, squamous cell carcinoma, sarcoma, lymphoma,
+  neuroendocrine tumor, metastasis, nodal metastasis, recurrence, lymphadenopathy, abscess, foreign body]
