@@ -8,6 +8,7 @@ const END = /^#\s*end document/;
 /** `(7`, `7)` or `(7)`. Letters after the number join the parts of a discontinuous mention, as in CRAFT's shared task. */
 const BRACKET = /\((\d+[a-z]*)(\))?|(\d+[a-z]*)\)/g;
 const NO_VALUE = /^[-_*]*$/;
+/** From 0. In a row that is too short for that, the word is the last column but one. */
 const WORD_COLUMN = 3;
 
 interface Row {
@@ -45,11 +46,10 @@ export function readConll(source: string, onLoss: OnLoss = ignoreLoss): Labelled
 
 function readColumns(text: string, line: number, onLoss: OnLoss): Pick<Row, "word" | "label"> {
   const tabbed = text.split("\t");
-  const [word, ...others] = (tabbed.length > WORD_COLUMN + 1 ? tabbed : text.split(/[ \t]+/)).slice(WORD_COLUMN);
+  const columns = tabbed.length > WORD_COLUMN + 1 ? tabbed : text.split(/[ \t]+/);
+  const [word, ...others] = columns.slice(Math.min(WORD_COLUMN, columns.length - 2));
   const label = others.pop()?.trim();
-  if (word === undefined || label === undefined) {
-    throw faultAt(line, "a token needs five or more columns, with the word fourth and the chains last");
-  }
+  if (word === undefined || label === undefined) throw faultAt(line, "a token needs a word and, last, its chains");
   if (!NO_VALUE.test(label) && label.replace(BRACKET, "").replaceAll("|", "") !== "") {
     throw faultAt(line, 'the last column must be "-" or brackets such as "(1|(2)"');
   }
