@@ -1,0 +1,74 @@
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { openStore } from "../../src/store/store.ts";
+import { type Postgres, runSql, startPostgres } from "../support/postgres.ts";
+import { addendum, at, current, drainOutbox, findings, merge, save, skipped } from "../unit/store/samples.ts";
+import { type CreateDatabase, open, testStore } from "../unit/store/store-suite.ts";
+
+let postgres: Postgres;
+beforeAll(async () => {
+  postgres = await startPostgres();
+});
+afterAll(() => postgres?.stop());
+
+const createDatabase: CreateDatabase = async () => {
+  const url = await postgres.createDatabase();
+  return { options: { url }, run: (statement) => runSql(url, statement) };
+};
+
+testStore(createDatabase);
+
+test("replicas that start and write at once lose no update", async () => {
+  const url = await postgres.createDatabase();
+  const [first, ...others] = await Promise.all([open({ url }), open({ url }), open({ url })]);
+  const stores = [first, ...others];
+  const records = Array.from({ length: 12 }, (_, index) => [
+    addendum(`Fracture ${index}.`, { reportTime: at(`13:${10 + index}`) }),
+    merge(index === 0 ? "A" : `P${index}`, `P${index + 1}`),
+    skipped(`${index}`, { digest: "same" }),
+  ]).flat();
+  await Promise.all(records.map((record, index) => save(stores[(index >> 1) % 3] ?? first, record)));
+  const [report] = await current(first);
+  expect(report?.sections).toHaveLength(12);
+  expect(report?.patient?.id).toBe("P12");
+  expect(await first.readLedger()).toMatchObject({ received: 24, duplicates: 11 });
+  const published = await drainOutbox(first);
+  expect(published.map(({ revision }) => revision)).toEqual(published.map((_, index) => index + 1));
+  expect(published.at(-1)?.result).toEqual(report);
+});
+
+test("one replica relays at a time", async () => {
+  const url = await postgres.createDatabase();
+  const [first, second] = [await open({ url }), await open({ url })];
+  await save(first, findings("A nodule."));
+  const meanwhile: unknown[] = [];
+  expect(await first.relayOutbox(async () => void meanwhile.push(...(await drainOutbox(second))))).toBe(1);
+  expect(meanwhile).toEqual([]);
+});
+
+test("the store goes on after the server cuts its connections, idle or in use", async () => {
+  const url = await postgres.createDatabase();
+  const store = await open({ url });
+  await save(store, findings("A nodule."));
+  const others = "datname = current_database() and pid <> pg_backend_pid()";
+  const cut = async () =>
+    void (await runSql(url, `select pg_terminate_backend(pid, 60000) from pg_stat_activity where ${others}`));
+  await expect(store.relayOutbox(cut)).rejects.toMatchObject({ code: "unavailable" });
+  await vi.waitFor(() => save(store, findings("A fracture.", { accession: "CT2" })), 60_000);
+  expect(await current(store)).toHaveLength(2);
+});
+
+test("a wrong password gets one line that does not show it", async () => {
+  const url = new URL(postgres.url);
+  url.password = "not-this-one";
+  const message = `the database ${url.host}${url.pathname} refused the user name or password (28P01)`;
+  await expect(openStore({ url: url.href })).rejects.toMatchObject({ code: "bad-setting", message });
+});
+
+test("a database that is not there gets one line", async () => {
+  await expect(openStore({ url: new URL("/absent", postgres.url).href })).rejects.toThrow(/absent does not exist/);
+});
+
+test("a malformed URL gets one line that does not show it", async () => {
+  const url = `postgresql://me:se/cret@${new URL(postgres.url).host}/postgres`;
+  await expect(openStore({ url })).rejects.toThrow(/^the database URL is not of the form (?!.*cret)/);
+});
