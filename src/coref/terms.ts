@@ -1,3 +1,5 @@
+import { z } from "zod";
+
 /** A phrase that names a finding, a device or a place, as a model or the sieve knows it. */
 export interface Term {
   /** Lower case. Spellings that differ only in hyphens or a plural ending need no entry of their own. */
@@ -28,13 +30,20 @@ export function stem(word: string): string {
   return lower.replace(/ies$/, "y").replace(/(?<=ss|x|ch)es$|(?:is|es|us|ae|(?<!s)s|[aei])$/, "");
 }
 
+/** What may stand inside a phrase without counting: *ground-glass*, *Baker's*. */
+const JOINERS = new Set(["-", "'", "’"]);
+
+function partsOf(words: string): string[] {
+  return (words.match(/\p{L}+|\p{N}+/gu) ?? []).map((part) => ` ${stem(part)}`);
+}
+
 export function indexTerms(terms: readonly Term[]): Terms {
   const byPhrase = new Map<string, Term[]>();
   const prefixes = new Set<string>();
   for (const term of terms) {
     let key = "";
-    for (const word of term.phrase.match(/\p{L}+|\p{N}+/gu) ?? []) {
-      key += ` ${stem(word)}`;
+    for (const part of partsOf(term.phrase)) {
+      key += part;
       prefixes.add(key);
     }
     byPhrase.set(key, [...(byPhrase.get(key) ?? []), term]);
@@ -44,8 +53,8 @@ export function indexTerms(terms: readonly Term[]): Terms {
     let longest: TermMatch | null = null;
     for (let at = start, key = ""; at < words.length; at++) {
       const word = words[at] ?? "";
-      if (word === "-" && at > start) continue;
-      key += ` ${stem(word)}`;
+      if (JOINERS.has(word) && at > start) continue;
+      key += partsOf(word).join("") || word;
       if (!prefixes.has(key)) break;
       const found = byPhrase.get(key);
       if (found) longest = { start, end: at + 1, terms: found };
@@ -64,4 +73,25 @@ export function indexTerms(terms: readonly Term[]): Terms {
       return matches;
     },
   };
+}
+
+const storedTerms = z.array(
+  z.tuple([z.enum(["finding", "device", "anatomy"]), z.string(), z.string().nullable(), z.array(z.string())]),
+);
+
+/** The form in which a model keeps the terms that it was trained with, so that a later lexicon does not change it. */
+export function serializeTerms(terms: readonly Term[]): string {
+  const rows: z.infer<typeof storedTerms> = [];
+  for (const { kind, concept, organ, phrase } of terms) {
+    const last = rows.at(-1);
+    if (last?.[0] === kind && last[1] === concept && last[2] === organ) last[3].push(phrase);
+    else rows.push([kind, concept, organ, [phrase]]);
+  }
+  return JSON.stringify(rows);
+}
+
+export function parseTerms(json: string): Term[] {
+  return storedTerms
+    .parse(JSON.parse(json))
+    .flatMap(([kind, concept, organ, phrases]) => phrases.map((phrase) => ({ phrase, kind, concept, organ })));
 }

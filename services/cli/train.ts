@@ -1,0 +1,48 @@
+import { availableParallelism } from "node:os";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { readCorpus } from "../../src/corpus/read-corpus.ts";
+import { loadLexicon } from "../../src/observation/lexicon.ts";
+import { type TrainOptions, train } from "../trainer/train.ts";
+
+type Flags = Omit<TrainOptions, "terms" | "onProgress"> & { lexicon?: string };
+
+function positive(text: string): number {
+  if (!(Number(text) > 0 && Number.isFinite(Number(text)))) throw new InvalidArgumentError("It must be above 0.");
+  return Number(text);
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 1 to 999999.");
+  return Number(text);
+}
+
+export function addTrainCommand(program: Command): void {
+  program
+    .command("train")
+    .description("fine-tune a model on labelled reports; the same command again goes on after a kill")
+    .argument("<corpus...>", "files or folders of labelled reports")
+    .requiredOption("--out <dir>", "the folder for the new model")
+    .option("--encoder <name>", "the Hugging Face encoder to start from", "sentence-transformers/all-MiniLM-L6-v2")
+    .addOption(new Option("--from <dir>", "a model to go on from instead").conflicts("encoder"))
+    .option("--seeds <list>", "one member for each", (list) => [...new Set(list.split(",").map(count))], [1])
+    .option("--epochs <n>", "passes over the corpus", count, 6)
+    .option("--learning-rate <rate>", "the encoder's peak rate", positive, 2e-4)
+    .option("--threads <n>", "cores for all members together", count, availableParallelism())
+    .option("--lexicon <file>", "a site's extension of the lexicon")
+    .option("--python <path>", "a Python that has the trainer's requirements", "python3")
+    .action(async (paths: string[], { lexicon, ...flags }: Flags) => {
+      // Leaving by `exit` ends the Python processes too.
+      process.once("SIGTERM", () => process.exit(143));
+      const manifest = await train(await readCorpus(paths), {
+        ...flags,
+        terms: loadLexicon(lexicon).terms,
+        onProgress(member, { step, steps, losses }) {
+          const parts = Object.entries(losses).map(([name, loss]) => `${name} ${loss}`);
+          console.error(`${member}: step ${step} of ${steps}; loss: ${parts.join(", ")}`);
+        },
+      });
+      const { documents, baseSet } = manifest.data;
+      const score = manifest.scores ? `; CoNLL F1 ${manifest.scores.conll} on the ${baseSet} of the base set` : "";
+      console.log(`${flags.out}: trained on ${documents} documents${score}`);
+    });
+}

@@ -1,0 +1,64 @@
+"""`fetch ENCODER FOLDER` saves an encoder's tokenizer and configuration; `train FOLDER` runs the job in a folder."""
+
+import logging
+import sys
+import warnings
+from pathlib import Path
+
+import torch
+import transformers
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from .export import export_member, load_member
+from .job import Job
+from .loop import train
+from .network import Member
+from .weights import quantize_rows
+
+
+def fetch(encoder: str, folder: Path) -> None:
+    AutoConfig.from_pretrained(encoder).save_pretrained(folder)
+    tokenizer = AutoTokenizer.from_pretrained(encoder).backend_tokenizer
+    (folder / "tokenizer.json").write_text(tokenizer.to_str(), encoding="utf-8")
+
+
+def start(job: Job) -> Member:
+    config = AutoConfig.from_pretrained(job.folder)
+    # Dropout inside attention rules out the fused kernel, and costs a fifth of the speed on a CPU.
+    config.attention_probs_dropout_prob = 0.0
+    pretrained = AutoModel.from_config(config) if job.parent else AutoModel.from_pretrained(job.encoder, config=config)
+    pretrained.pooler = None
+    member = Member(pretrained.float(), job.span_classes, job.span_words)
+    member.embeddings.requires_grad_(False)
+    if job.parent:
+        load_member(member, job.parent)
+    else:  # Train on the very vectors that will be served.
+        member.embeddings.weight.data = torch.mul(*quantize_rows(member.embeddings.weight))
+    return member
+
+
+def run(job: Job) -> None:
+    torch.set_num_threads(job.threads)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(job.seed)
+    member = start(job)
+    train(member, job)
+    export_member(member, job.folder)
+
+
+def main() -> None:
+    # Standard output carries progress, and the last line of standard error the cause of a failure.
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    transformers.logging.disable_progress_bar()
+    match sys.argv[1:]:
+        case ["fetch", encoder, folder]:
+            fetch(encoder, Path(folder))
+        case ["train", folder]:
+            run(Job.read(Path(folder)))
+        case _:
+            sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""A member as ONNX graphs, and back."""
+
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from .network import VECTOR_WIDTH, Member
+from .weights import OPSET, read_weights, save_embeddings, save_quantized
+
+# For each input: a sample, and how many of its leading dimensions vary.
+Inputs = dict[str, tuple[Tensor, int]]
+
+
+def _export(module: nn.Module, inputs: Inputs, outputs: list[str], path: Path) -> None:
+    program = torch.onnx.export(
+        module,
+        tuple(sample for sample, _ in inputs.values()),
+        input_names=list(inputs),
+        output_names=outputs,
+        dynamic_shapes=tuple(dict.fromkeys(range(varying), torch.export.Dim.DYNAMIC) for _, varying in inputs.values()),
+        opset_version=OPSET,
+        optimize=False,  # It would rename and merge weights. ONNX Runtime optimizes as it loads.
+        verbose=False,
+    )
+    assert program is not None
+    save_quantized(program.model_proto, path)
+
+
+def export_member(member: Member, folder: Path) -> None:
+    def longs(*shape: int) -> Tensor:
+        return torch.zeros(shape, dtype=torch.long)
+
+    hidden = member.embeddings.embedding_dim
+    pairs = {"pairs": (longs(7, 2), 1), "features": (longs(7, 9), 2)}
+    window = {
+        "embeddings": (torch.zeros(3, 40, hidden), 2),
+        "mask": (longs(3, 40) + 1, 2),
+        "tags": (longs(3, 40, 2), 2),
+        "bounds": (longs(3, 30, 2), 2),
+    }
+    described = {"states": (torch.zeros(30, hidden), 1), "spans": (longs(5, 2), 1)}
+    linked = {"vectors": (torch.zeros(5, VECTOR_WIDTH), 1), "sites": (longs(5), 1)}
+    save_embeddings(member.embeddings.weight, folder / "embeddings.onnx")
+    _export(member.encoder, window, ["states", "probabilities"], folder / "encoder.onnx")
+    _export(
+        member.describer, described | pairs, ["vectors", "presence", "change", "attachment"], folder / "describer.onnx"
+    )
+    _export(member.linker, linked | pairs, ["scores"], folder / "linker.onnx")
+
+
+def load_member(member: Member, graphs: dict[str, str]) -> None:
+    """Sets every weight that the member uses from the graphs of another, by role."""
+    member.embeddings.weight.data = read_weights(Path(graphs["embeddings"]))["weight"]
+    for role, module in member.named_children():
+        weights = read_weights(Path(graphs[role]))
+        for name, parameter in module.named_parameters():
+            if parameter.requires_grad:
+                parameter.data.copy_(weights[name])

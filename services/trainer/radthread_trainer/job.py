@@ -1,0 +1,29 @@
+"""What `radthread train` asks for."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Job:
+    # Holds job.json, config.json and one examples file an epoch, and receives the checkpoint and the graphs.
+    folder: Path
+    # A Hugging Face name or folder.
+    encoder: str
+    # The graphs of a member to go on from, by role; None starts from the pretrained encoder.
+    parent: dict[str, str] | None
+    seed: int
+    epochs: int
+    threads: int
+    learning_rate: float
+    span_classes: int
+    span_words: int
+    head_learning_rate: float = 1e-3
+    documents_per_step: int = 4
+    warm_up_share: float = 0.06
+    weight_decay: float = 0.02
+
+    @staticmethod
+    def read(folder: Path) -> "Job":
+        return Job(folder=folder, **json.loads((folder / "job.json").read_text(encoding="utf-8")))

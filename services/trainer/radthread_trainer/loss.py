@@ -1,0 +1,75 @@
+"""The loss of each head. Each is a sum over a batch, so that every label weighs the same in any batch."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from .batch import Batch, Pairs
+from .network import Member
+
+# Span classes are none, then these many kinds of mention, then the attributes.
+MENTION_KINDS = 3
+WEIGHTS = {"spans": 1.0, "edges": 0.3, "presence": 1.0, "change": 0.6, "attach": 0.7, "rank": 1.5, "pairs": 0.3}
+
+
+def kind_loss(logits: Tensor, labels: Tensor, knows_kinds: Tensor, knows_attributes: Tensor) -> Tensor:
+    """Cross-entropy in which the classes that a corpus does not tell apart count as one."""
+    classes = torch.arange(logits.shape[-1], device=logits.device)
+    is_mention = (classes > 0) & (classes <= MENTION_KINDS)
+    merged = torch.where(is_mention & ~knows_kinds[:, None], 1, classes)
+    merged = torch.where((classes > MENTION_KINDS) & ~knows_attributes[:, None], 0, merged)
+    right = logits.masked_fill(merged != labels[:, None], -torch.inf)
+    return (logits.logsumexp(1) - right.logsumexp(1)).sum()
+
+
+def _span_loss(logits: Tensor, batch: Batch) -> Tensor:
+    # logits [words, span_words, span_classes]
+    possible = torch.arange(logits.shape[1], device=logits.device) < batch.reach[:, None]
+    labels = torch.zeros_like(possible, dtype=torch.long)
+    first, last = batch.spans.unbind(1)
+    labels[last, last - first] = batch.kinds
+    words = possible.nonzero()[:, 0]
+    return kind_loss(logits[possible], labels[possible], batch.knows_kinds[words], batch.knows_attributes[words])
+
+
+def _edge_loss(logits: Tensor, words: Tensor, batch: Batch) -> Tensor:
+    """Which words start, or end, a span: a denser signal than whole spans give early in training."""
+    labels = torch.zeros(len(logits), dtype=torch.long, device=logits.device)
+    labels[words] = batch.kinds
+    return kind_loss(logits, labels, batch.knows_kinds, batch.knows_attributes)
+
+
+def _pair_loss(scores: Tensor, pairs: Pairs) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(scores, pairs.labels.to(scores.dtype), reduction="sum")
+
+
+def rank_loss(scores: Tensor, pairs: Pairs, spans: int) -> Tensor:
+    """Marginal likelihood of each mention's true antecedents, or of having none (Lee et al. 2017)."""
+    mentions = pairs.spans[:, 0]
+    odds = scores.double().exp()
+    zeros = odds.new_zeros(spans)
+    has_none = zeros.index_add(0, mentions, pairs.labels.double()) == 0
+    right = zeros.index_add(0, mentions, odds * pairs.labels) + has_none
+    return ((1 + zeros.index_add(0, mentions, odds)).log() - right.log()).sum().to(scores.dtype)
+
+
+def losses(member: Member, batch: Batch) -> dict[str, Tensor]:
+    encoder, attachments, antecedents = member.encoder, batch.attachments, batch.antecedents
+    padded = encoder.read(member.embeddings(batch.ids), batch.mask, batch.tags, batch.bounds)
+    states = padded[batch.is_word]
+    vectors, presence, change, attach = member.describer(states, batch.spans, attachments.spans, attachments.features)
+    scores = member.linker(vectors, batch.sites, antecedents.spans, antecedents.features)
+    first, last = batch.spans.unbind(1)
+    return {
+        "spans": _span_loss(encoder.score_spans(padded)[batch.is_word], batch),
+        "edges": _edge_loss(encoder.starts(states), first, batch) + _edge_loss(encoder.ends(states), last, batch),
+        "presence": functional.cross_entropy(presence, batch.presences, reduction="sum"),
+        "change": functional.cross_entropy(change, batch.changes, reduction="sum"),
+        "attach": _pair_loss(attach, attachments),
+        "rank": rank_loss(scores, antecedents, len(vectors)),
+        "pairs": _pair_loss(scores, antecedents),
+    }
+
+
+def total(parts: dict[str, Tensor]) -> Tensor:
+    return torch.stack([WEIGHTS[name] * value for name, value in parts.items()]).sum()

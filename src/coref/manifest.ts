@@ -1,0 +1,92 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { RadthreadError } from "../error.ts";
+import { hashId } from "../report/report.ts";
+
+export const MODEL_FORMAT = 1;
+export const MANIFEST_FILE = "manifest.json";
+export const GRAPH_ROLES = ["embeddings", "encoder", "describer", "linker"] as const;
+export const FILE_ROLES = [...GRAPH_ROLES, "tokenizer", "config", "terms"] as const;
+export type FileRole = (typeof FILE_ROLES)[number];
+
+const scores = z.record(z.string(), z.number());
+const memberSchema = z.object({
+  name: z.string().min(1),
+  /** The pretrained encoder that it descends from. */
+  encoder: z.string(),
+  /** Whether its spans may lie inside each other, as they did in its training data. */
+  nested: z.boolean(),
+  /** Members that name the same file share it. */
+  files: z.record(z.enum(FILE_ROLES), z.string().regex(/^\w[\w.-]*$/)),
+  training: z.object({ seed: z.number(), epochs: z.number(), learningRate: z.number() }),
+  scores: scores.optional(),
+});
+const manifestSchema = z.object({
+  format: z.literal(MODEL_FORMAT),
+  members: z.array(memberSchema).min(1),
+  /** SHA-256 by file name. */
+  checksums: z.record(z.string(), z.string()),
+  /** The version of the model that training went on from. */
+  parent: z.string().nullable(),
+  data: z.object({ documents: z.number(), baseSet: z.number(), hash: z.string() }),
+  /** On the base set, in percent. */
+  scores: scores.optional(),
+});
+
+export type MemberEntry = z.infer<typeof memberSchema>;
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export function checksumOf(bytes: Uint8Array): string {
+  return createHash("sha256").update(bytes).digest("hex");
+}
+
+/** A hash of all that decides what these members say. */
+export function versionOf({ checksums }: Manifest, members: readonly (MemberEntry | string)[]): string {
+  const contents = members.map((member) =>
+    typeof member === "string" ? member : [member.nested, FILE_ROLES.map((role) => checksums[member.files[role]])],
+  );
+  return hashId(contents).slice(0, 16);
+}
+
+export function modelError(folder: string, fault: string, cause?: unknown): RadthreadError {
+  return new RadthreadError("bad-model", `the model in ${folder} cannot be used: ${fault}`, { cause });
+}
+
+async function readWhole(folder: string, name: string): Promise<Buffer> {
+  try {
+    return await readFile(join(folder, name));
+  } catch (cause) {
+    throw modelError(folder, `${name} is missing or unreadable; name a folder that holds a whole model`, cause);
+  }
+}
+
+export async function readManifest(folder: string): Promise<Manifest> {
+  const text = (await readWhole(folder, MANIFEST_FILE)).toString("utf8");
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (cause) {
+    throw modelError(folder, `${MANIFEST_FILE} is not JSON; restore it from a good copy`, cause);
+  }
+  const format = z.object({ format: z.number() }).safeParse(json).data?.format;
+  if (format !== undefined && format > MODEL_FORMAT) {
+    throw modelError(
+      folder,
+      `its format is ${format}, and this release reads up to ${MODEL_FORMAT}; upgrade radthread`,
+    );
+  }
+  const parsed = manifestSchema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  throw modelError(folder, `${MANIFEST_FILE} is wrong at "${parsed.error.issues[0]?.path.join(".")}"`, parsed.error);
+}
+
+/** One file of the model, checked against the manifest. */
+export async function readModelFile(folder: string, { checksums }: Manifest, name: string): Promise<Buffer> {
+  const bytes = await readWhole(folder, name);
+  if (checksumOf(bytes) !== checksums[name]) {
+    throw modelError(folder, `${name} is damaged (its checksum differs); restore it from a good copy`);
+  }
+  return bytes;
+}

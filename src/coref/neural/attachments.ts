@@ -1,0 +1,56 @@
+import { itemAt } from "../../item-at.ts";
+import { bucket, groupsAmong, LEADS, LINKS } from "./feature-words.ts";
+import { type Passage, wordsIn } from "./passage.ts";
+import { isMentionKind, type KindedSpan, SPAN_KINDS } from "./spans.ts";
+
+/** How many spans away an attribute's mention may be: more than any labelled one is. */
+const MAX_SPANS_APART = 12;
+
+/** Two spans by their indices, and the categories that describe them together. Each category is below 16. */
+export interface Pair {
+  first: number;
+  second: number;
+  features: number[];
+}
+
+function describe(passage: Passage, spans: readonly KindedSpan[], [attribute, mention]: [number, number]): number[] {
+  const [early, late] = [Math.min(attribute, mention), Math.max(attribute, mention)];
+  const [before, after] = [itemAt(spans, early), itemAt(spans, late)];
+  const gap = wordsIn(passage, { from: before.to, to: after.from });
+  const between = spans.slice(early + 1, late);
+  const mentionsBetween = between.filter((span) => isMentionKind(span.kind)).length;
+  const links = groupsAmong(gap, LINKS);
+  const own = itemAt(spans, attribute);
+  const directed = (value: number): number => Math.min(value, 7) + (attribute < mention ? 8 : 0);
+  const link = (at: number): number => LINKS.get(passage.words[at]?.lower ?? "") ?? 0;
+  const sentenceOf = (span: KindedSpan): number => itemAt(passage.words, span.from).sentence;
+  return [
+    SPAN_KINDS.indexOf(own.kind),
+    directed(bucket(gap.length, [1, 2, 3, 5, 8, 12, 20])),
+    directed(mentionsBetween),
+    directed(between.filter((span) => span.kind === own.kind).length),
+    directed(between.length),
+    directed(sentenceOf(after) - sentenceOf(before)),
+    link(own.from - 1),
+    link(own.to),
+    link(itemAt(spans, mention).from - 1),
+    link(itemAt(spans, mention).to),
+    directed(Math.min(...groupsAmong(gap, LEADS), 7)),
+    ...[1, 2, 3, 4, 5, 6, 7, 8].map((group) => directed(Number(links.has(group)))),
+  ];
+}
+
+/** Each attribute (`first`) with each mention (`second`) of its sentence, or with the nearest before if that has none. */
+export function attachmentPairs(passage: Passage, spans: readonly KindedSpan[]): Pair[] {
+  const sentenceOf = (at: number): number => itemAt(passage.words, itemAt(spans, at).from).sentence;
+  return spans.flatMap((span, first) => {
+    if (isMentionKind(span.kind)) return [];
+    const near: number[] = [];
+    for (let at = Math.max(first - MAX_SPANS_APART, 0); at <= first + MAX_SPANS_APART && at < spans.length; at++) {
+      if (isMentionKind(itemAt(spans, at).kind)) near.push(at);
+    }
+    const own = near.filter((at) => sentenceOf(at) === sentenceOf(first));
+    const seconds = own.length > 0 ? own : near.filter((at) => sentenceOf(at) === sentenceOf(first) - 1);
+    return seconds.map((second) => ({ first, second, features: describe(passage, spans, [first, second]) }));
+  });
+}

@@ -1,0 +1,60 @@
+import { itemAt } from "../../item-at.ts";
+import { CHANGES, type Change, PRESENCES, type Presence } from "../annotation.ts";
+import type { Pair } from "./attachments.ts";
+
+/** A pair with the network's score for it, as log odds. */
+export interface ScoredPair extends Pair {
+  score: number;
+}
+
+/** An attribute goes to its best mention even at these log odds, as one with no mention would be lost. */
+const LEAST_BEST_ATTACHMENT = -2;
+
+function likeliest(logits: Float32Array, row: number, classes: number): number {
+  const own = logits.subarray(row * classes, (row + 1) * classes);
+  return own.indexOf(Math.max(...own));
+}
+
+/** A span's presence and change, from the describer's logits for all spans. */
+export function stateOf(
+  span: number,
+  logits: { presence: Float32Array; change: Float32Array },
+): { presence: Presence; change: Change | null } {
+  const presence = itemAt(PRESENCES, likeliest(logits.presence, span, PRESENCES.length));
+  const change = CHANGES[likeliest(logits.change, span, CHANGES.length + 1) - 1] ?? null;
+  return { presence: change === "resolved" ? "absent" : presence, change };
+}
+
+function byFirst(pairs: readonly ScoredPair[]): Map<number, ScoredPair[]> {
+  const rows = new Map<number, ScoredPair[]>();
+  for (const pair of pairs) {
+    if (!rows.has(pair.first)) rows.set(pair.first, []);
+    rows.get(pair.first)?.push(pair);
+  }
+  return rows;
+}
+
+export function chooseAttachments(pairs: readonly ScoredPair[]): ScoredPair[] {
+  return [...byFirst(pairs).values()].flatMap((row) => {
+    const best = Math.max(...row.map(({ score }) => score), LEAST_BEST_ATTACHMENT);
+    return row.filter(({ score }) => score >= Math.min(best, 0));
+  });
+}
+
+/** Each mention's entity, from 1. A mention joins the entity whose mentions together outweigh having none. */
+export function chooseEntities(mentions: number, pairs: readonly ScoredPair[]): number[] {
+  const rows = byFirst(pairs);
+  const entities: number[] = [];
+  let count = 0;
+  for (let mention = 0; mention < mentions; mention++) {
+    const odds = new Map([[count + 1, 1]]);
+    for (const { second, score } of rows.get(mention) ?? []) {
+      const entity = itemAt(entities, second);
+      odds.set(entity, (odds.get(entity) ?? 0) + Math.exp(score));
+    }
+    const [entity] = [...odds].reduce((best, next) => (next[1] > best[1] ? next : best));
+    entities.push(entity);
+    count = Math.max(count, entity);
+  }
+  return entities;
+}

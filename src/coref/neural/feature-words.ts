@@ -1,0 +1,27 @@
+import words from "./feature-words.json" with { type: "json" };
+
+/** Each word's group, numbered from 1 in the order of the data. A model depends on these numbers. */
+export type WordGroups = ReadonlyMap<string, number>;
+
+function numbered(groups: Record<string, string[]>): WordGroups {
+  return new Map(Object.values(groups).flatMap((members, at) => members.map((word) => [word, at + 1])));
+}
+
+export const IGNORED: ReadonlySet<string> = new Set(words.ignored);
+export const SIDES = numbered(words.sides);
+export const AXES = words.axes.map((axis) => numbered(Object.fromEntries(Object.entries(axis))));
+export const DEGREES = numbered(words.degrees);
+export const ORDINALS = numbered(words.ordinals);
+export const OPENERS = numbered(words.openers);
+export const LEADS = numbered(words.leads);
+export const LINKS = numbered(words.links);
+
+/** The groups that any of the words belong to. */
+export function groupsAmong(among: readonly string[], groups: WordGroups): Set<number> {
+  return new Set(among.flatMap((word) => groups.get(word) ?? []));
+}
+
+/** How many of the rising limits the value reaches: a number made into a small category. */
+export function bucket(value: number, limits: readonly number[]): number {
+  return limits.filter((limit) => value >= limit).length;
+}

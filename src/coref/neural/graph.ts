@@ -1,0 +1,45 @@
+import { InferenceSession, Tensor } from "onnxruntime-node";
+
+/** An ONNX graph whose outputs are all float tensors. */
+export interface Graph {
+  /** Gives a function from an output's name to its values. It blocks the thread while it runs. */
+  run(inputs: Record<string, Tensor>): Promise<(output: string) => Float32Array>;
+  close(): Promise<void>;
+}
+
+export async function openGraph(bytes: Uint8Array, threads: number): Promise<Graph> {
+  const session = await InferenceSession.create(bytes, {
+    intraOpNumThreads: threads,
+    logSeverityLevel: 3,
+    // Each graph has its own pool, and one that spins while it waits takes the cores from the next.
+    extra: { session: { intra_op: { allow_spinning: "0" } } },
+  });
+  return {
+    async run(inputs) {
+      const outputs = await session.run(inputs);
+      return (name) => {
+        const values = outputs[name]?.data;
+        if (values instanceof Float32Array) return values;
+        throw new TypeError(`the graph has no float output "${name}"`);
+      };
+    },
+    close: () => session.release(),
+  };
+}
+
+/** A tensor of whole numbers. */
+export function longs(values: readonly number[], shape: number[]): Tensor {
+  const data = new BigInt64Array(values.length);
+  // Every platform of ONNX Runtime is little-endian, and making a BigInt for each value is slow.
+  const halves = new Int32Array(data.buffer);
+  values.forEach((value, at) => {
+    halves[2 * at] = value;
+    halves[2 * at + 1] = value >> 31;
+  });
+  return new Tensor("int64", data, shape);
+}
+
+/** A tensor with these leading dimensions, and a last one that takes up the rest. */
+export function floats(values: Float32Array, leading: number[]): Tensor {
+  return new Tensor("float32", values, [...leading, leading.reduce((left, size) => left / size, values.length)]);
+}

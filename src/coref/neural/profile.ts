@@ -1,0 +1,153 @@
+import { itemAt } from "../../item-at.ts";
+import type { Change, MentionKind, Presence } from "../annotation.ts";
+import { stem, type Term, type Terms } from "../terms.ts";
+import { AXES, DEGREES, groupsAmong, IGNORED, LEADS, OPENERS, ORDINALS, SIDES } from "./feature-words.ts";
+import { type Passage, type WordRange, wordsIn } from "./passage.ts";
+import type { KindedSpan } from "./spans.ts";
+import { sectionTag } from "./windows.ts";
+
+/** How many words on each side of a mention count as its context, within its sentence. */
+const CONTEXT_WORDS = 30;
+/** Words that share this many first letters count as one root: *atelectasis*, *atelectatic*. */
+const ROOT_LETTERS = 5;
+
+/** A mention as it stands before linking. */
+export interface DescribedMention extends WordRange {
+  /** Its index among the chosen spans, as are those of its `attributes`. */
+  span: number;
+  attributes: number[];
+  kind: MentionKind;
+  presence: Presence;
+  change: Change | null;
+}
+
+/** What pair features compare of a mention: its own words, those of its attributes, and its surroundings. */
+export interface Profile extends DescribedMention {
+  sentence: number;
+  section: number;
+  subheading: string;
+  head: string;
+  plural: boolean;
+  opener: number;
+  lead: number;
+  initials: string;
+  stems: Set<string>;
+  /** Of the mention and its sites. */
+  roots: Set<string>;
+  contextRoots: Set<string>;
+  /** What its last known phrase can mean, and what any of them can. */
+  headConcepts: Set<string>;
+  concepts: Set<string>;
+  /** The words of those concepts' keys: *pleural-effusion* and *joint-effusion* are akin. */
+  conceptRoots: Set<string>;
+  places: Set<string>;
+  organs: Set<string>;
+  contextOrgans: Set<string>;
+  sides: Set<number>;
+  contextSides: Set<number>;
+  axes: Set<number>[];
+  levels: Set<string>;
+  contextLevels: Set<string>;
+  sizes: Set<number>;
+  degrees: Set<number>;
+}
+
+/** For each span, the span of its first site, or -1. */
+export function siteOfEach(spans: readonly KindedSpan[], mentions: readonly DescribedMention[]): number[] {
+  const sites = spans.map(() => -1);
+  for (const { span, attributes } of mentions) sites[span] = attributes.find((at) => spans[at]?.kind === "site") ?? -1;
+  return sites;
+}
+
+function contentOf(words: readonly string[]): string[] {
+  return words.filter((word) => /[\p{L}\p{N}]/u.test(word) && !IGNORED.has(word));
+}
+
+export function rootOf(word: string): string {
+  return stem(word).slice(0, ROOT_LETTERS);
+}
+
+/** Vertebral levels, with *L4-5* as *L4-L5*, and numbered ribs, digits and segments. */
+function levelsIn(words: readonly string[]): Set<string> {
+  const text = words.join(" ");
+  const spinal = [...text.matchAll(/\b([ctls])(\d\d?)\b(?: [-/] ([ctls]?)(\d\d?)\b)?/g)].map(
+    ([, region, level, nextRegion, next]) => `${region}${level}${next ? `-${nextRegion || region}${next}` : ""}`,
+  );
+  const numbered = [...text.matchAll(/\b(?:segment|level|station|zone) (\d+)|(\d+)(?: : \d\d| o ' clock)/g)];
+  const ordinals = [...groupsAmong(words.slice(0, -1), ORDINALS)].map(String);
+  return new Set([...spinal, ...numbered.map((match) => match[1] ?? `${match[2]}h`), ...ordinals]);
+}
+
+/** Lengths in tenths of a millimetre, so that 1.2 cm meets 12 mm. */
+function sizesIn(words: readonly string[]): Set<number> {
+  const text = words.join(" ");
+  const unit = /(?<![a-z])(?:(cm|centimet)|mm|millimet)/.exec(text);
+  if (!unit) return new Set();
+  const numbers = text.match(/(?<![a-wyz\d.])\d+(?:\.\d+)?/g) ?? [];
+  return new Set(numbers.map((number) => Math.round(Number(number) * (unit[1] ? 100 : 10))));
+}
+
+function organsOf(terms: readonly Term[]): Set<string> {
+  return new Set(terms.flatMap((term) => term.organ ?? []));
+}
+
+export function profileOf(
+  mention: DescribedMention,
+  { passage, spans, terms }: { passage: Passage; spans: readonly KindedSpan[]; terms: Terms },
+): Profile {
+  const { sentence: sentenceIndex } = itemAt(passage.words, mention.from);
+  const sentence = itemAt(passage.sentences, sentenceIndex);
+  const start = Math.max(sentence.from, mention.from - CONTEXT_WORDS);
+  const own = wordsIn(passage, mention);
+  const attributeWords = (kind: string): string[] =>
+    mention.attributes.flatMap((at) => (itemAt(spans, at).kind === kind ? wordsIn(passage, itemAt(spans, at)) : []));
+  const sites = attributeWords("site");
+  const placed = [...sites, ...own];
+  const end = Math.min(sentence.to, mention.to + CONTEXT_WORDS);
+  const context = [...sentence.subheading, ",", ...wordsIn(passage, { from: start, to: end })];
+
+  const meanings = (words: readonly string[]): Term[][] => terms.find(words).map((match) => match.terms);
+  const findings = (words: readonly string[]): string[][] =>
+    meanings(words)
+      .map((found) => found.filter((term) => term.kind !== "anatomy").map((term) => term.concept))
+      .filter((concepts) => concepts.length > 0);
+  // A site's last word and the mention often make a term: "the heart" is "enlarged", "fracture" of "the rib".
+  const compounds = sites
+    .slice(-1)
+    .flatMap((site) => [...findings([site, ...own.slice(-1)]), ...findings([...own.slice(-1), site])]);
+  const concepts = new Set([...findings(own), ...compounds].flat());
+  const placedTerms = [...meanings(own), ...meanings(sites)].flat();
+
+  const last = itemAt(own, own.length - 1);
+  const opener = OPENERS.get(own[1] ?? "") === OPENERS.get("other") ? own[1] : own[0];
+  const before = wordsIn(passage, { from: Math.max(start, mention.from - 4), to: mention.from });
+  return {
+    ...mention,
+    sentence: sentenceIndex,
+    section: sectionTag(sentence.section),
+    subheading: sentence.subheading.join(" "),
+    head: stem(last),
+    plural: /(?:[^siu]s|ae|[lc]i)$/.test(last) || last === "they",
+    opener: OPENERS.get(opener ?? "") ?? 0,
+    lead: Math.min(...groupsAmong(before, LEADS), 7),
+    initials: contentOf(own)
+      .map((word) => word[0])
+      .join(""),
+    stems: new Set(contentOf(own).map(stem)),
+    roots: new Set(contentOf(placed).map(rootOf)),
+    contextRoots: new Set(contentOf(context).map(rootOf)),
+    headConcepts: new Set([...(findings(own).at(-1) ?? []), ...compounds.flat()]),
+    concepts,
+    conceptRoots: new Set([...concepts].flatMap((concept) => concept.split(/[^\p{L}]+/u).map(rootOf))),
+    places: new Set(placedTerms.filter((term) => term.kind === "anatomy").map((term) => term.concept)),
+    organs: organsOf(placedTerms),
+    contextOrgans: organsOf(meanings(context).flat()),
+    sides: groupsAmong(placed, SIDES),
+    contextSides: groupsAmong(context, SIDES),
+    axes: AXES.map((axis) => groupsAmong(placed, axis)),
+    levels: levelsIn([...own, ",", ...sites, ","]),
+    contextLevels: levelsIn(context),
+    sizes: new Set([...sizesIn(own), ...sizesIn(attributeWords("size"))]),
+    degrees: groupsAmong(own, DEGREES),
+  };
+}
