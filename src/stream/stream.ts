@@ -1,3 +1,5 @@
+import type { Logger } from "pino";
+
 export const TOPICS = {
   hl7: "radthread.hl7",
   results: "radthread.results",
@@ -44,4 +46,10 @@ export interface Stream {
   /** Resolves once every record is durable. A record is never visible before those of an earlier topic in the list. */
   publish(records: readonly StreamRecord[]): Promise<void>;
   consume(subscription: Subscription): Promise<Consumer>;
+}
+
+export interface StreamOptions {
+  log: Logger;
+  /** Called when a consumer has stopped for good, so that the process can end rather than stand idle. */
+  onFatal(error: unknown): void;
 }

@@ -1,0 +1,94 @@
+import { join } from "node:path";
+import type Sqlite from "better-sqlite3";
+import { RadthreadError } from "../error.ts";
+import { codeOf, explainDatabaseError } from "../store/database-error.ts";
+import { openSqlite } from "../store/open-sqlite.ts";
+import type { StoredRecord, StreamRecord, Topic } from "./stream.ts";
+
+/** AUTOINCREMENT, so that no later record has the position of a deleted one. */
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS inbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    topic TEXT NOT NULL,
+    key TEXT,
+    headers TEXT NOT NULL,
+    published_at TEXT NOT NULL,
+    value BLOB NOT NULL
+  ) STRICT;
+  CREATE INDEX IF NOT EXISTS inbox_by_topic ON inbox (topic, id)`;
+
+type Row = Omit<StoredRecord, "headers"> & { headers: string };
+
+export interface InboxTable {
+  /** All or none, and on the disk when it returns. */
+  append(records: readonly StreamRecord[]): void;
+  oldest(topic: Topic): StoredRecord | undefined;
+  remove(position: string): void;
+  count(topic: Topic): number;
+  close(): void;
+}
+
+/** Opens the folder's inbox for this process alone. */
+export async function openInboxTable(folder: string): Promise<InboxTable> {
+  const lock = await lockFolder(folder);
+  const file = join(folder, "inbox.sqlite");
+  try {
+    return tableIn(await openSqlite(file), lock);
+  } catch (error) {
+    lock.close();
+    throw explainDatabaseError(error, file);
+  }
+}
+
+/** An open write transaction is a lock that the system frees however its process ends. */
+async function lockFolder(folder: string): Promise<Sqlite.Database> {
+  const lock = await openSqlite(join(folder, "inbox.lock"));
+  try {
+    lock.pragma("busy_timeout = 0");
+    return lock.exec("BEGIN IMMEDIATE");
+  } catch (error) {
+    lock.close();
+    if (codeOf(error) !== "SQLITE_BUSY") throw explainDatabaseError(error, lock.name);
+    throw new RadthreadError(
+      "bad-setting",
+      `another radthread is serving from ${folder}; stop it or give another --data`,
+    );
+  }
+}
+
+function tableIn(database: Sqlite.Database, lock: Sqlite.Database): InboxTable {
+  database.exec(SCHEMA);
+  const insert = database.prepare(
+    "INSERT INTO inbox (topic, key, headers, published_at, value) VALUES (?, ?, ?, ?, ?)",
+  );
+  const remove = database.prepare("DELETE FROM inbox WHERE id = ?");
+  const count = database.prepare<[Topic], { rows: number }>("SELECT count(*) AS rows FROM inbox WHERE topic = ?");
+  const oldest = database.prepare<[Topic], Row>(
+    `SELECT CAST(id AS TEXT) AS position, topic, key, headers, published_at AS publishedAt, value
+     FROM inbox WHERE topic = ? ORDER BY id LIMIT 1`,
+  );
+  const append = database.transaction((records: readonly StreamRecord[]) => {
+    const now = new Date().toISOString();
+    for (const { topic, key, headers, value } of records) insert.run(topic, key, JSON.stringify(headers), now, value);
+  });
+  const explained = <T>(query: () => T): T => {
+    try {
+      return query();
+    } catch (error) {
+      throw explainDatabaseError(error, database.name);
+    }
+  };
+  return {
+    append: (records) => explained(() => append(records)),
+    oldest(topic) {
+      const row = explained(() => oldest.get(topic));
+      return row && { ...row, headers: JSON.parse(row.headers) };
+    },
+    remove: (position) => explained(() => remove.run(position)),
+    count: (topic) => explained(() => count.get(topic)?.rows ?? 0),
+    close() {
+      database.close();
+      lock.close();
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { expect, test } from "vitest";
+import { RadthreadError } from "../../../src/error.ts";
+import { Inbox } from "../../../src/stream/inbox.ts";
+import { type StreamRecord, TOPICS, type Topic } from "../../../src/stream/stream.ts";
+import { collect, STREAM_OPTIONS, scratchFolder, scratchInbox, until } from "../../support/streams.ts";
+
+function record(text: string, topic: Topic = TOPICS.hl7): StreamRecord {
+  return { topic, key: null, value: Buffer.from(text, "latin1"), headers: { note: text } };
+}
+
+const texts = (records: StreamRecord[]) => records.map(({ value }) => value.toString("latin1"));
+
+test("records come out as they went in, in order, whether published before or after the reader started", async () => {
+  const inbox = await scratchInbox();
+  const sent = Array.from({ length: 12 }, (_, index) => record(`\xff\0 ${index}`));
+  await inbox.publish(sent.slice(0, 11));
+  const got = await collect(inbox, TOPICS.hl7);
+  await until(() => got.length === 11);
+  await inbox.publish(sent.slice(11));
+  await until(() => got.length === 12);
+  expect(got).toMatchObject(sent);
+  expect(new Set(got.map(({ position }) => position)).size).toBe(12);
+});
+
+test("a handled record is gone, and other topics' records stay", async () => {
+  const inbox = await scratchInbox();
+  await inbox.publish([record("a"), record("b", TOPICS.results)]);
+  await collect(inbox, TOPICS.hl7);
+  await until(() => inbox.waiting(TOPICS.hl7) === 0);
+  expect(inbox.waiting(TOPICS.results)).toBe(1);
+});
+
+test("a record whose handler fails comes again before any later one", async () => {
+  const inbox = await scratchInbox();
+  await inbox.publish([record("a"), record("b")]);
+  const seen: StreamRecord[] = [];
+  const consumer = await inbox.consume({
+    topic: TOPICS.hl7,
+    group: "test",
+    async handle(record) {
+      if (seen.push(record) < 3) throw new TypeError("not yet");
+    },
+  });
+  await until(() => seen.length === 4);
+  await consumer.stop();
+  expect(texts(seen)).toEqual(["a", "a", "a", "b"]);
+});
+
+test("a record that its handler calls bad input goes to dead letters with its bytes", async () => {
+  const inbox = await scratchInbox();
+  const dead = await collect(inbox, TOPICS.deadLetters);
+  await inbox.publish([record("a", TOPICS.results)]);
+  const handle = () => Promise.reject(new RadthreadError("bad-input", "not JSON"));
+  const consumer = await inbox.consume({ topic: TOPICS.results, group: "test", handle });
+  await until(() => dead.length > 0);
+  await consumer.stop();
+  expect(texts(dead)).toEqual(["a"]);
+  expect(dead[0]?.headers).toMatchObject({ "radthread-topic": TOPICS.results, "radthread-detail": "not JSON" });
+  expect(inbox.waiting(TOPICS.results)).toBe(0);
+});
+
+test("a record that was unfinished at a stop is there at the next start", async () => {
+  const folder = scratchFolder();
+  const first = await Inbox.open(folder, STREAM_OPTIONS);
+  await first.publish([record("a")]);
+  const consumer = await first.consume({ topic: TOPICS.hl7, group: "test", handle: () => Promise.reject(new Error()) });
+  await consumer.stop();
+  await first.close();
+  const got = await collect(await scratchInbox(folder), TOPICS.hl7);
+  await until(() => got.length > 0);
+  expect(texts(got)).toEqual(["a"]);
+});
+
+test("an unread topic does not grow, and keeps what an earlier run left for its reader", async () => {
+  const folder = scratchFolder();
+  const first = await Inbox.open(folder, STREAM_OPTIONS);
+  await first.publish([record("undelivered", TOPICS.current)]);
+  await first.close();
+  const second = await scratchInbox(folder, { unread: [TOPICS.current] });
+  await second.publish([record("new", TOPICS.current)]);
+  expect(second.waiting(TOPICS.current)).toBe(1);
+});
+
+test("a topic cannot have two readers, which would each miss records", async () => {
+  const inbox = await scratchInbox();
+  await collect(inbox, TOPICS.hl7, "one");
+  await expect(collect(inbox, TOPICS.hl7, "two")).rejects.toThrow(/already has its reader/);
+});
