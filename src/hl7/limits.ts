@@ -1,0 +1,11 @@
+/** A report with its PDF and key images is a few megabytes. */
+export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
+
+/** Enough for the longest report sent one character to a segment. */
+export const MAX_SEGMENTS = 250_000;
+
+/** Each accession repeats the text in its own result, so their number bounds the work that one message can cause. */
+export const MAX_REPORTS_PER_MESSAGE = 100;
+
+/** How much of a message is searched for its header. A long MSH segment has 500 bytes. */
+export const HEADER_BYTES = 8192;

@@ -1,0 +1,81 @@
+import { narrow, UTF8_BOM, utf16Order } from "./charset.ts";
+import { HEADER_BYTES } from "./limits.ts";
+
+// These search bytes as Latin-1, in which a UTF-8 byte order mark is EF BB BF.
+const DELIMITERS = String.raw`[^\w\s\x80-\xff]`;
+const OPENING = String.raw`(?:MSH|FHS|BHS)(${DELIMITERS})(?!\1)${DELIMITERS}{2,6}\1`;
+const STARTS_AS_HL7 = new RegExp(String.raw`^(?:\xef\xbb\xbf)?[\s\0]*(?:${OPENING}|MSH\|)`);
+const BOUNDARY = new RegExp(
+  String.raw`(?<=^|[\r\n\v\0\x1c])[ \t]{0,16}(?:\xef\xbb\xbf)?(?:${OPENING}|MSH\||[BF]TS(?:${DELIMITERS}\d*)?(?:[|\r\n]|$))|\x1c(?:[\r\n\v]|$)`,
+  "g",
+);
+
+/** Interface logs spell the MLLP frame and the segment ends as `<SB>`, `<EB>` and `<R>`. */
+const LOGGED_FRAME = /<SB>\s{0,4}MSH/;
+
+function opening(bytes: Buffer): string {
+  return narrow(bytes.subarray(0, HEADER_BYTES)).toString("latin1");
+}
+
+function isLog(bytes: Buffer): boolean {
+  const start = opening(bytes);
+  return !STARTS_AS_HL7.test(start) && LOGGED_FRAME.test(start);
+}
+
+/** Whether a file starts as HL7 v2 does: a message, a batch, an MLLP capture or an interface log. */
+export function looksLikeHl7(bytes: Buffer): boolean {
+  return STARTS_AS_HL7.test(opening(bytes)) || isLog(bytes);
+}
+
+/**
+ * The messages of a file, frame or batch, without FHS, BHS and their trailers or any MLLP framing.
+ * Bytes that hold no message come back whole, so that they too get an outcome.
+ */
+export function splitMessages(bytes: Buffer): Buffer[] {
+  const source = isLog(bytes) ? unwrapLog(narrow(bytes)) : narrow(bytes);
+  const boundaries = Array.from(source.toString("latin1").matchAll(BOUNDARY), ({ index, 0: text }) => ({
+    index,
+    opensMessage: text.includes("MSH"),
+  }));
+  const messages = boundaries.flatMap(({ index, opensMessage }, at) =>
+    opensMessage ? [source.subarray(index, boundaries[at + 1]?.index)] : [],
+  );
+  if (messages.length === 0) return [bytes];
+  if (!utf16Order(bytes)) return messages;
+  // Whatever MSH-18 says, these are now UTF-8.
+  return messages.map((message, at) =>
+    at === 0 && message[0] === 0xef ? message : Buffer.concat([UTF8_BOM, message]),
+  );
+}
+
+function unwrapLog(bytes: Buffer): Buffer {
+  const framed = bytes
+    .toString("latin1")
+    .replace(/<SB>\s{0,4}/g, "\v")
+    .replace(/<R>\r?\n?/g, "\r")
+    .replaceAll("<EB>", "\x1c\r");
+  return Buffer.from(framed, "latin1");
+}
+
+/** The messages of a file of any size, holding one chunk and one message at a time. UTF-16 and logs are held whole. */
+export async function* splitMessageStream(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let held: Buffer[] = [];
+  let whole: boolean | undefined;
+  for await (const chunk of chunks) {
+    whole ??= isLog(chunk) || utf16Order(chunk) !== null;
+    const cut = whole ? 0 : lastMessageStart(chunk);
+    if (cut > 0) {
+      const before = Buffer.concat([...held, chunk.subarray(0, cut)]);
+      // What comes before a file's first message is only its envelope.
+      if (before.includes("MSH")) yield* splitMessages(before);
+      held = [];
+    }
+    held.push(chunk.subarray(cut));
+  }
+  yield* splitMessages(Buffer.concat(held));
+}
+
+function lastMessageStart(chunk: Buffer): number {
+  const starts = Array.from(chunk.toString("latin1").matchAll(BOUNDARY));
+  return starts.findLast(({ 0: text }) => text.includes("MSH"))?.index ?? 0;
+}
