@@ -1,8 +1,9 @@
 import { HEADING_WORDS, type HeadingTable, headingWord, respell } from "./heading-table.ts";
 import { LIST_MARKER, textBefore } from "./lines.ts";
 import type { Span } from "./span.ts";
-import { HEADING_MODIFIERS, HEADING_PREFIXES, type HeadingKind, MAIN_HEADING_WORDS } from "./vocabulary/headings.ts";
-import { BODY_WORDS, MODALITY_WORDS, OPENERS, UNFINISHED_AFTER } from "./vocabulary/words.ts";
+import { type Closing, type Phrase, standsAsHeading } from "./stands-as-heading.ts";
+import { HEADING_PREFIXES, type HeadingKind, isHeader, MAIN_HEADING_WORDS } from "./vocabulary/headings.ts";
+import { BODY_WORDS, MODALITY_WORDS } from "./vocabulary/words.ts";
 
 /** A heading with its colon and any stars or rules around it. */
 export interface Heading extends Span {
@@ -12,14 +13,6 @@ export interface Heading extends Span {
 interface Word extends Span {
   key: string;
 }
-
-/** Words of the table that may be a heading. */
-interface Phrase extends Heading {
-  written: string;
-  isMain: boolean;
-}
-
-type Closing = "colon" | "line" | "dash" | "none";
 
 const MAX_PREFIX_WORDS = 6;
 const DECORATION = /[\s*#=_~<>[\]|+-]/;
@@ -48,9 +41,13 @@ export function findHeadings(plain: string, table: HeadingTable): Heading[] {
     for (const phrase of phrasesAt(plain, words, at, table)) {
       const closed = closingOf(plain, phrase);
       if (!closed) continue;
-      const prefixed = closed.closing === "none" ? phrase.start : prefixStart(plain, words, at, phrase);
-      const start = [prefixed, phrase.start].find(
-        (from) => from >= floor && isHeading(plain, { ...phrase, start: from }, { ...closed, hasCapitals }),
+      // Alone on its line, FINAL REPORT is a banner.
+      const takesPrefix = phrase.isMain
+        ? closed.closing !== "none"
+        : closed.closing === "colon" && phrase.kind === "findings-or-exam";
+      const around = { ...closed, hasCapitals, followsHeader: isHeader(headings.at(-1)?.kind) };
+      const start = [takesPrefix ? prefixStart(plain, words, at) : phrase.start, phrase.start].find(
+        (from) => from >= floor && standsAsHeading(plain, { ...phrase, start: from }, around),
       );
       if (start === undefined) continue;
       headings.push({ kind: phrase.kind, start: withDecoration(plain, start, floor), end: closed.end });
@@ -85,12 +82,7 @@ function phrasesAt(plain: string, words: readonly Word[], at: number, table: Hea
 }
 
 function areJoined(plain: string, first: Span | undefined, second: Span | undefined): boolean {
-  return (
-    !!first &&
-    !!second &&
-    /^[ _,-]{0,2}$/.test(plain.slice(first.end, second.start)) &&
-    plain[first.end] + (plain[first.end + 1] ?? "") !== ",,"
-  );
+  return !!first && !!second && /^(?:[ _-]{0,2}|, )$/.test(plain.slice(first.end, second.start));
 }
 
 function closingOf(plain: string, phrase: Phrase): { closing: Closing; end: number } | undefined {
@@ -103,72 +95,18 @@ function closingOf(plain: string, phrase: Phrase): { closing: Closing; end: numb
 }
 
 /** Where *CT ABDOMEN FINDINGS* starts. Words that follow another heading's colon are that heading's text. */
-function prefixStart(plain: string, words: readonly Word[], at: number, phrase: Phrase): number {
-  let first = at;
-  while (at - first < MAX_PREFIX_WORDS && areJoined(plain, words[first - 1], words[first])) {
-    const word = words[first - 1];
-    const written = word ? plain.slice(word.start, word.end).toLowerCase() : "";
-    const isPrefix =
-      [BODY_WORDS, MODALITY_WORDS, HEADING_PREFIXES].some((set) => set.has(written)) || word?.key === "and";
-    if (!isPrefix || (!phrase.isMain && phrase.kind !== "findings-or-exam")) break;
-    first--;
+function prefixStart(plain: string, words: readonly Word[], at: number): number {
+  const own = words[at]?.start ?? 0;
+  let start = own;
+  for (let next = at; at - next < MAX_PREFIX_WORDS; next--) {
+    const word = words[next - 1];
+    if (!word || !areJoined(plain, word, words[next])) break;
+    const written = plain.slice(word.start, word.end).toLowerCase();
+    if (word.key !== "and" && ![BODY_WORDS, MODALITY_WORDS, HEADING_PREFIXES].some((set) => set.has(written))) break;
+    start = word.start;
   }
-  const start = words[first]?.start ?? phrase.start;
-  const opens =
-    /(?:^[\W_]*|[.,]\s*)$/.test(textBefore(plain, start).line) &&
-    !/^(?:the|of|and)\b/i.test(plain.slice(start, start + 4));
-  return opens ? start : phrase.start;
-}
-
-/** Whether the phrase stands as a heading, rather than as words of a sentence. */
-function isHeading(
-  plain: string,
-  phrase: Phrase,
-  how: { closing: Closing; end: number; hasCapitals: boolean },
-): boolean {
-  const { line, word } = textBefore(plain, phrase.start);
-  const isUpper = phrase.written === phrase.written.toUpperCase();
-  const isCapital = /^\p{Lu}/u.test(plain.slice(phrase.start, phrase.start + 1)) || !how.hasCapitals;
-  const standsOut = isUpper && /\p{Ll}/u.test(word);
-  const followsOn = UNFINISHED_AFTER.has(word.toLowerCase()) || HEADING_MODIFIERS.has(word.toLowerCase());
-  const opensLine = /^[\W_]*$/.test(line) || (isUpper && line.trimStart().replace(LIST_MARKER, "") === "");
-  const opensSentence = /(?:[.!?:*=_\]]["')]?[\s,]*|\S,+|\s\s|\t)$/.test(line) && !/^\s*\d{1,2}[.)]\s*$/.test(line);
-
-  if (how.closing === "colon") {
-    if (opensLine || opensSentence) return isCapital || !followsOn;
-    return standsOut
-      ? !UNFINISHED_AFTER.has(word) || phrase.isMain
-      : phrase.isMain && isCapital && !followsOn && word !== "";
-  }
-  const isWrapped = word !== "" && !standsOut && (followsOn || !isCapital);
-  if (how.closing === "line") {
-    if (!opensLine) return phrase.isMain && isUpper && opensSentence && plain[how.end - 1] !== ".";
-    if (phrase.kind === "technique-field") return false;
-    if (plain[phrase.end] === ".") return phrase.isMain && word === "" && isCapital;
-    return !isWrapped || (isCapital && !isUpper && phrase.isMain && !UNFINISHED_AFTER.has(word.toLowerCase()));
-  }
-  if (!isCapital || isWrapped || !(opensLine || opensSentence || (standsOut && !followsOn))) return false;
-  if (how.closing === "dash") return phrase.isMain || (opensLine && phrase.kind !== "technique-field");
-  const mayFollowWord =
-    standsOut || (plain[phrase.end] !== "." && (phrase.kind === "findings" || phrase.kind === "impression"));
-  if (word !== "" && !mayFollowWord) return false;
-  return (
-    (phrase.isMain || (isUpper && phrase.kind === "exam")) && opensStatement(plain.slice(how.end, how.end + 60), phrase)
-  );
-}
-
-/** After a heading with no colon. *FINDINGS ARE CONSISTENT WITH* and *Comparison CT shows* are sentences. */
-function opensStatement(after: string, { written, kind }: Phrase): boolean {
-  const next = after.replace(/^[\s,]+/, "");
-  const word = /^\p{L}*/u.exec(next)?.[0] ?? "";
-  if (/^1[.)]\s/.test(next) || (OPENERS.has(word.toLowerCase()) && /^\p{Lu}/u.test(word))) return true;
-  if (written !== written.toUpperCase()) return /^\p{Lu}\p{Ll}+ \p{Ll}/u.test(next) && kind !== "comparison";
-  if (/^(?:\p{Lu}\p{Ll}|A \p{Ll}|\p{Lu}+ \p{Ll}|\d+.year)/u.test(next) || /^(?:\t| {2})/.test(after)) return true;
-  const isLabel =
-    /^[A-Z /]{2,40}:/.test(next) && (BODY_WORDS.has(word.toLowerCase()) || MODALITY_WORDS.has(word.toLowerCase()));
-  return (
-    isLabel || (kind === "impression" && !UNFINISHED_AFTER.has(word.toLowerCase()) && !/^(?:UPON|ALONG)$/.test(word))
-  );
+  const opensStatement = /(?:^[\W_]*|[.,]\s*)$/.test(textBefore(plain, start).line);
+  return opensStatement && !/^(?:the|of|and)\b/i.test(plain.slice(start, start + 4)) ? start : own;
 }
 
 function withDecoration(plain: string, start: number, floor: number): number {

@@ -1,10 +1,11 @@
 import { findHeadings } from "./find-headings.ts";
-import { isHeader, type SettledHeading, settleKinds } from "./heading-kinds.ts";
+import { nextKinds, type SettledHeading, settleKinds } from "./heading-kinds.ts";
 import { headingTable } from "./heading-table.ts";
 import { isRead, type Section, type SectionKind } from "./section.ts";
 import { indexable, type Span } from "./span.ts";
 import { findUnheadedFindings, type Place } from "./unheaded-findings.ts";
 import { FINDING_CUE } from "./vocabulary/cues.ts";
+import { isHeader } from "./vocabulary/headings.ts";
 import { trimSpan, withoutBoilerplate } from "./without-boilerplate.ts";
 
 /** The sections of a report. `extraHeadings` are a site's own, in any case, and win over the built-in ones. */
@@ -12,7 +13,7 @@ export function findSections(text: string, extraHeadings: Record<string, Section
   const plain = indexable(text);
   const headings = settleKinds(findHeadings(plain, headingTable(extraHeadings)));
   const blocks: SettledHeading[] = [{ kind: "body", start: 0, end: 0 }, ...headings];
-  const nextRead = nextReadKinds(blocks);
+  const nextRead = nextKinds(blocks, ["findings", "impression", "findings-or-impression"]);
   const nothingIsRead = nextRead[0] === undefined;
   const sections: Section[] = [];
   let after: SectionKind | null = null;
@@ -39,19 +40,6 @@ export function findSections(text: string, extraHeadings: Record<string, Section
     if (parts.length === 0 && (kind === "findings" || kind === "addendum")) after = kind;
   }
   return sections;
-}
-
-/** For each heading, the kind of the next one that opens the findings or the impression. */
-function nextReadKinds(headings: readonly SettledHeading[]): (SettledHeading["kind"] | undefined)[] {
-  let next: SettledHeading["kind"] | undefined;
-  return headings
-    .toReversed()
-    .map(({ kind }) => {
-      const following = next;
-      if (kind === "findings" || kind === "impression" || kind === "findings-or-impression") next = kind;
-      return following;
-    })
-    .reverse();
 }
 
 /** Whether text under no heading is a letterhead, a title or a request, rather than findings. */

@@ -1,23 +1,17 @@
 import type { Heading } from "./find-headings.ts";
 import type { SectionKind } from "./section.ts";
 import type { Span } from "./span.ts";
-import type { HeadingKind } from "./vocabulary/headings.ts";
+import { type HeadingKind, isHeader } from "./vocabulary/headings.ts";
 
 export interface SettledHeading extends Span {
   /** `findings-or-impression` is the impression if any text before it turns out to be read. */
   kind: SectionKind | "findings-or-impression";
 }
 
-const HEADER_KINDS: readonly HeadingKind[] = ["exam", "history", "technique", "comparison", "technique-field"];
-
-/** Whether the heading is one of those that lead up to the findings. */
-export function isHeader(kind: HeadingKind | undefined): boolean {
-  return kind !== undefined && HEADER_KINDS.includes(kind);
-}
-
 /** Gives each heading the kind that its place implies, and drops those that are only subheadings there. */
 export function settleKinds(headings: readonly Heading[]): SettledHeading[] {
   const last = new Map(headings.map(({ kind }, at) => [kind, at]));
+  const nextMarkers = nextKinds(headings, ["addendum", "original"]);
   const settled: SettledHeading[] = [];
   let hasReport = false;
   let inAddendum = false;
@@ -33,9 +27,9 @@ export function settleKinds(headings: readonly Heading[]): SettledHeading[] {
     if (kind === "addendum") inAddendum = true;
     else if (inAddendum) {
       // An addendum may have headings of its own. Before its report, they are those that come again.
-      const isOwn: boolean = hasReport || follows("original") || (!isHeader(kind) && follows(heading.kind));
-      inAddendum =
-        isOwn && heading.kind !== "original" && !(kind === "exam" && follows("findings") && !follows("original"));
+      const isOwn: boolean = hasReport || (!isHeader(kind) && follows(heading.kind));
+      const opensReport: boolean = heading.kind === "original" || (kind === "exam" && follows("findings"));
+      inAddendum = nextMarkers[at] === "original" || (isOwn && !opensReport);
       if (inAddendum && !isHeader(kind) && kind !== "other") kind = "addendum";
     }
     hasReport ||= kind === "findings" || kind === "impression";
@@ -74,4 +68,15 @@ function settle(kind: HeadingKind, { current, next, follows, hasReport }: Contex
     default:
       return kind;
   }
+}
+
+/** For each heading, the kind of the next one that is among `wanted`. */
+export function nextKinds(headings: readonly Heading[], wanted: readonly HeadingKind[]): (HeadingKind | undefined)[] {
+  const kinds: (HeadingKind | undefined)[] = [];
+  let next: HeadingKind | undefined;
+  for (const { kind } of headings.toReversed()) {
+    kinds.push(next);
+    if (wanted.includes(kind)) next = kind;
+  }
+  return kinds.reverse();
 }

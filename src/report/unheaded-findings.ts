@@ -2,7 +2,7 @@ import { countBreaks, LIST_MARKER } from "./lines.ts";
 import type { Section, SectionKind } from "./section.ts";
 import { splitSentences } from "./sentences.ts";
 import { namesBodyPart, subheadingOf } from "./subheading.ts";
-import { FINDING_CUE, HISTORY_CUE, TECHNIQUE_CUE } from "./vocabulary/cues.ts";
+import { CHANGE_CUE, FINDING_CUE, HISTORY_CUE, QUESTION_CUE, TECHNIQUE_CUE } from "./vocabulary/cues.ts";
 
 /** Where a section stands in its report. */
 export interface Place {
@@ -17,6 +17,7 @@ export interface Place {
 }
 
 interface Statement {
+  kind: SectionKind;
   words: string;
   isFirst: boolean;
   /** The line breaks before it. */
@@ -37,7 +38,13 @@ export function findUnheadedFindings(
     const label = subheadingOf(words);
     const isFirst = start === section.start;
     const underBodyPart = !isFirst && label !== null && namesBodyPart(words.slice(label.start, label.end));
-    const statement = { words, isFirst, underBodyPart, breaks: countBreaks(plain.slice(previousEnd, start)) };
+    const statement = {
+      kind: section.kind,
+      words,
+      isFirst,
+      underBodyPart,
+      breaks: countBreaks(plain.slice(previousEnd, start)),
+    };
     const isFinding =
       section.kind === "recommendation"
         ? endsRecommendation(statement, place, isList)
@@ -52,26 +59,19 @@ export function findUnheadedFindings(
 function endsHistory({ words, isFirst, breaks, underBodyPart }: Statement, place: Place): boolean {
   if (isFirst || place.findingsFollow) return false;
   if (underBodyPart) return true;
-  if (HISTORY_CUE.test(words) || words.endsWith("?")) return false;
+  if (HISTORY_CUE.test(words) || QUESTION_CUE.test(words) || words.endsWith("?")) return false;
   if (place.after !== null) return place.after === "findings" && FINDING_CUE.test(words);
   if (FINDING_CUE.test(words)) return true;
   return place.isLastOfHeader && !LIST_MARKER.test(words) && breaks > (place.nothingIsRead ? 0 : 1);
 }
 
 /** Lenient, as losing findings is worse than reading technique. */
-function endsTechnique({ words, isFirst, underBodyPart }: Statement, place: Place): boolean {
+function endsTechnique({ kind, words, isFirst, underBodyPart }: Statement, place: Place): boolean {
   if (place.findingsFollow) return underBodyPart && !TECHNIQUE_CUE.test(words);
   if (isFirst)
-    return (
-      FINDING_CUE.test(words) &&
-      !HISTORY_CUE.test(words) &&
-      !/^(?:there (?:is|are) )?no (?:prior|previous|comparison)/i.test(words)
-    );
-  return (
-    underBodyPart ||
-    FINDING_CUE.test(words) ||
-    (place.isLastOfHeader && !(TECHNIQUE_CUE.test(words) && !/\d ?[cm]m\b/i.test(words)))
-  );
+    return kind === "comparison" ? CHANGE_CUE.test(words) : FINDING_CUE.test(words) && !QUESTION_CUE.test(words);
+  if (underBodyPart || FINDING_CUE.test(words)) return true;
+  return place.isLastOfHeader && (!TECHNIQUE_CUE.test(words) || (kind === "comparison" && /\d ?[cm]m\b/i.test(words)));
 }
 
 /** A recommendation may interrupt the findings, or a numbered impression. */

@@ -1,7 +1,16 @@
 import { type Line, linesOf, textBefore } from "./lines.ts";
 import { splitSentences } from "./sentences.ts";
 import type { Span } from "./span.ts";
-import { BANNER, CREDENTIAL, DISCLAIMER, FIELD, OPENING_SIGNATURE, SIGNATURE } from "./vocabulary/boilerplate.ts";
+import {
+  BANNER,
+  COURTESY,
+  CREDENTIAL,
+  DISCLAIMER,
+  FIELD,
+  OPENING_SIGNATURE,
+  SIGNATURE,
+  STAMP_WORD,
+} from "./vocabulary/boilerplate.ts";
 import { FINDING_CUE } from "./vocabulary/cues.ts";
 import { UNFINISHED_AFTER } from "./vocabulary/words.ts";
 
@@ -12,17 +21,23 @@ const BANNER_LINE = new RegExp(`^[\\W_]*(?:${BANNER}[\\W_]*)?$`, "i");
 const FIELD_LINE = new RegExp(`^${FIELD}\\.? ?[:#]`, "i");
 const NAME = String.raw`(?:\p{Lu}[\p{L}.'’-]*,? ){1,5}`;
 const NAME_LINE = new RegExp(`^(?:${NAME}(?:${CREDENTIAL.source},? ?)+|Dr\\.? ${NAME}?\\p{Lu}[\\p{L}'’-]+)$`, "u");
-/** What follows a signature and belongs to it: a name, a title, a date, a time or a telephone number. */
-const SIGNATURE_LINE =
-  /^(?:\p{Lu}[\p{Ll}.'’-]+,? ){1,5}\p{Lu}[\p{Ll}'’-]+$|\d:\d\d|\d[/.-]\d+[/.-]\d+\W*$|\b(?:radiologist|radiology)\b/iu;
+const TITLE_LINE =
+  /^(?:\p{Lu}[\p{Ll}.'’-]+,? ){1,5}\p{Lu}[\p{Ll}'’-]+$|(?:[Rr]adiolog(?:ist|y)|RADIOLOG(?:IST|Y))\W*$/u;
+const STAMP = /\d:\d\d|\d[/.-]\d+[/.-]\d|\b20\d\d\b/;
+const STAMP_WORDS = new RegExp(STAMP_WORD, "gi");
 const DISCLAIMERS = new RegExp(DISCLAIMER, "i");
+const COURTESIES = new RegExp(COURTESY, "i");
 
 /** The parts of a span that are left without signatures, banners, clerical fields and standard disclaimers. */
 export function withoutBoilerplate(plain: string, span: Span): Span[] {
-  return subtract(plain, span, clericalSpans(plain, span)).flatMap((part) => {
-    const isDisclaimer = ({ start, end }: Span) => DISCLAIMERS.test(plain.slice(start, end));
-    return isDisclaimer(part) ? subtract(plain, part, splitSentences(plain, part).filter(isDisclaimer)) : [part];
-  });
+  const has = (pattern: RegExp, { start, end }: Span) => pattern.test(plain.slice(start, end));
+  const isStandard = (sentence: Span) =>
+    has(DISCLAIMERS, sentence) || (has(COURTESIES, sentence) && !has(FINDING_CUE, sentence));
+  return subtract(plain, span, clericalSpans(plain, span)).flatMap((part) =>
+    has(DISCLAIMERS, part) || has(COURTESIES, part)
+      ? subtract(plain, part, splitSentences(plain, part).filter(isStandard))
+      : [part],
+  );
 }
 
 /** Without white space, or the commas that some exports leave for line breaks, at its edges. */
@@ -34,41 +49,49 @@ export function trimSpan(plain: string, span: Span): Span {
 }
 
 function clericalSpans(plain: string, span: Span): Span[] {
+  const lines = linesOf(plain, span);
   const spans: Span[] = [];
   let isSigned = false;
-  for (const line of linesOf(plain, span)) {
-    const signature = signatureIn(plain, line);
-    if (signature) spans.push(signature);
-    else if (isClerical(plain, line, isSigned)) spans.push(line);
-    else isSigned = false;
-    isSigned ||= signature?.end === line.end || (line.text.length < MAX_LINE && NAME_LINE.test(line.text));
+  for (const [at, line] of lines.entries()) {
+    if (line.start < (spans.at(-1)?.end ?? 0)) continue;
+    const found: Span | null = signatureIn(plain, line, lines[at + 1] ?? line);
+    if (found) {
+      spans.push(found);
+      isSigned = found.end >= line.end;
+    } else if (isClerical(plain, line, isSigned)) {
+      spans.push(line);
+      isSigned ||= NAME_LINE.test(line.text);
+    } else isSigned = false;
   }
   return spans;
 }
 
-/** A signature runs to the end of its line, or to a sentence that reports a finding. */
-function signatureIn(plain: string, line: Line): Span | null {
-  const match = SIGNATURES.exec(line.text);
-  if (!match) return null;
+/** A signature runs to the end of the line on which its opening words end, or to a sentence that reports a finding. */
+function signatureIn(plain: string, line: Line, next: Line): Span | null {
+  const match = SIGNATURES.exec(plain.slice(line.start, next.end));
+  if (!match || match.index >= line.text.length) return null;
   const opensLine = !/\w/.test(line.text.slice(0, match.index));
-  const start = opensLine ? line.start : line.start + match.index;
   if (opensLine && isWrapped(plain, line) && !/electronic/i.test(match[0])) return null;
-  const finding = splitSentences(plain, { start, end: line.end }).find((s) =>
-    FINDING_CUE.test(plain.slice(s.start, s.end)),
+  const start = opensLine ? line.start : line.start + match.index;
+  const end = match.index + match[0].length > line.text.length ? next.end : line.end;
+  const finding = splitSentences(plain, { start, end }).find((sentence) =>
+    FINDING_CUE.test(plain.slice(sentence.start, sentence.end)),
   );
-  return finding?.start === start ? null : { start, end: finding?.start ?? line.end };
+  return finding?.start === start ? null : { start, end: finding?.start ?? end };
 }
 
 function isClerical(plain: string, line: Line, isSigned: boolean): boolean {
   const { text } = line;
   if (!/[\p{L}\d]/u.test(text)) return true;
   if (text.length > MAX_LINE || FINDING_CUE.test(text)) return false;
-  if (isSigned && (CREDENTIAL.test(text) || isSignatureLine(text))) return true;
+  if (isSigned && belongsToSignature(text)) return true;
   return (BANNER_LINE.test(text) || FIELD_LINE.test(text) || NAME_LINE.test(text)) && !isWrapped(plain, line);
 }
 
-function isSignatureLine(text: string): boolean {
-  return SIGNATURE_LINE.test(text) && !/\p{Ll}{3} \p{Ll}{3}/u.test(text);
+/** A name, a title, a date, a time or a telephone number. */
+function belongsToSignature(line: string): boolean {
+  const isStamp = STAMP.test(line) && !/\p{L}/u.test(line.replace(/\d/g, " ").replace(STAMP_WORDS, ""));
+  return isStamp || TITLE_LINE.test(line) || (CREDENTIAL.test(line) && !/\b\p{Ll}{3,} \p{Ll}{3}/u.test(line));
 }
 
 /** Whether the line goes on with the sentence of the line above. */

@@ -32,15 +32,22 @@ export const BANNER =
 /** Letters after a name. */
 export const CREDENTIAL = /(?:M\.?D|D\.O|(?<=, ?)DO|MBBS|MBChB|FRCR|FRCPC|FRANZCR|FACR|Ph\.?D|PA-C|RDMS)\b\.?/;
 
-/** Words that mark their whole sentence as standard text. */
-export const DISCLAIMER = anyOf(`(?:voice|speech).recognition, dictation (?:software|system), sound.?alike,
-  (?:transcription(?:al)?|typographical|grammatical) (?:and [a-z]+ )?errors?, thank you for (?:the|this|your|referring|allowing|choosing),
+/** Words that mark their sentence as standard text, unless it also reports a finding. */
+export const COURTESY = anyOf(`thank you for (?:the|this|your|referring|allowing|choosing),
   (?:i|we) (?:have )?personally (?:reviewed|viewed|interpreted), (?:i|we) have reviewed the (?:images|study|examination),
-  agree with the (?:above|resident|report|interpretation), by (?:my )?electronic(?:ally)? sign(?:ature|ing),
-  if you (?:have (?:any )?questions|have received this|are not the intended), intended (?:only|solely) for,
-  (?:privileged|confidential) (?:and|or|information), do not hesitate to (?:call|contact),
-  all ct (?:scans|exams|examinations) at, as low as reasonably achievable,
-  (?:a )?negative (?:mammogram|mammography|x-ray|imaging|report)(?: [a-z]+){0,4} should not (?:delay|preclude|deter),
-  of (?:breast )?(?:cancers|carcinomas) (?:are|will|may) not (?:be )?(?:detected|identified|seen|visible),
-  mammography (?:does not|cannot|may not) detect all, dense breasts? (?:tissue )?may obscure an underlying neoplasm,
+  agree with the (?:above|resident|report|interpretation), do not hesitate to (?:call|contact),
   entered into a reminder system, (?:result|lay) letter (?:will be|has been|was) (?:sent|mailed)`);
+
+/** Words that always mark their sentence as standard text. */
+export const DISCLAIMER = anyOf(`(?:voice|speech)(?: |-)recognition, dictation (?:software|system), sound.?alike,
+  (?:transcription(?:al)?|typographical|grammatical) (?:and [a-z]+ )?errors?, by (?:my )?electronic(?:ally)? sign(?:ature|ing),
+  if you (?:have (?:any )?questions|have received this|are not the intended), intended (?:only|solely) for,
+  (?:privileged|confidential) (?:and|or|information), all ct (?:scans|exams|examinations) at, as low as reasonably achievable,
+  negative (?:mammogram|mammography|x-ray|imaging|report)(?: [a-z]+){0,4} should not (?:delay|preclude|deter),
+  of (?:breast )?(?:cancers|carcinomas) (?:are|will|may) not (?:be )?(?:detected|identified|seen|visible),
+  mammography (?:does not|cannot|may not) detect all, dense breasts? (?:tissue )?may obscure an underlying neoplasm`);
+
+/** The words of a line that holds only a date, a time or a telephone number. */
+export const STAMP_WORD =
+  anyOf(`[a-z]{1,3}, (?:jan|febr)uary, march, april, june, july, august, sept, (?:septem|octo|novem|decem)ber,
+  [a-z]+day, date, time, signed, approved, phone, pager`);

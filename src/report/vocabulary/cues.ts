@@ -12,11 +12,18 @@ export const FINDING_CUE = cue(`there (?:is|are|has been), demonstrates?, reveal
   (?:is|are|appears?|remains?) (?:[a-z]+ )?(?:normal|clear|intact|enlarged|stable|unchanged|patent|dilated),
   unremarkable, within normal limits, no (?:acute|focal|pleural|pneumothorax|effusion|fracture)`);
 
-/** A sentence about the patient or the question, however it is worded. */
-export const HISTORY_CUE =
-  cue(`history, hx, h/o, evaluat(?:e|ion), eval, assess, rule out, r/o, exclude, query, concern,
-  suspected, suspicion, question, please, known, patient, pt, years?.old, y/?o, presents, presenting, complains?,
-  status post, s/p, follow.?up, outside, reportedly, (?:prior|previous|recent) [a-z-]+ (?:shows?|demonstrates?|reveals?)`);
+/** A comparison that says what has become of something, rather than only naming the earlier study. */
+export const CHANGE_CUE =
+  cue(`there (?:is|are|has been) (?!no (?:[a-z]+ )?(?:prior|previous|comparison|stud|exam))[a-z]+,
+  (?:is|are) now, has (?:increased|decreased|resolved|grown|enlarged|developed|improved|worsened)`);
+
+/** A sentence that asks, however it is worded. */
+export const QUESTION_CUE = cue("evaluate, eval, assess, rule out, r/o, exclude, query, suspected, question, please");
+
+/** A sentence about the patient. */
+export const HISTORY_CUE = cue(`history, hx, h/o, evaluation, concern, suspicion, known, patient, pt, years?.old, y/?o,
+  presents, presenting, complains?, status post, s/p, follow.?up, outside, reportedly,
+  (?:prior|previous|recent) [a-z-]+ (?:shows?|demonstrates?|reveals?)`);
 
 /** A sentence about how the study was made, or what it is compared with. */
 export const TECHNIQUE_CUE = cue(`obtained, performed, acquired, administered, injected, reformat(?:s|ted|ions)?,

@@ -82,3 +82,10 @@ export const HEADING_MODIFIERS = new Set(
   pertinent relevant key positive negative abnormal suspicious benign nonacute secondary miscellaneous postoperative
   postsurgical operative following above below similar same stable new clinical prior previous extrinsic`.split(/\s+/),
 );
+
+/** Whether the heading is one of those that lead up to the findings. */
+export function isHeader(kind: HeadingKind | undefined): boolean {
+  return (
+    kind === "exam" || kind === "history" || kind === "technique" || kind === "comparison" || kind === "technique-field"
+  );
+}
