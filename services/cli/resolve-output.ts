@@ -1,0 +1,58 @@
+import { RadthreadError } from "../../src/error.ts";
+import type { InputItem } from "../../src/input/input-item.ts";
+import { CSV_HEADER, formatCsv } from "../../src/output/csv.ts";
+import { formatJson } from "../../src/output/json.ts";
+import { printableLine } from "../../src/output/printable.ts";
+import { formatText } from "../../src/output/text.ts";
+import type { Result } from "../../src/pipeline/result.ts";
+
+export const OUTPUT_FORMATS = ["text", "json", "csv"] as const;
+export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
+
+/** `header` and `result` wait until their text is written, and give false once nothing reads it any more. */
+interface Printer {
+  header(): Promise<boolean>;
+  result(result: Result, origin: { hasNumericId: boolean }): Promise<boolean>;
+  notice(item: Exclude<InputItem, { outcome: "accepted" }>): void;
+}
+
+export function printerFor(format: OutputFormat): Printer {
+  const terminal = {
+    colour: wantsColour(),
+    columns: process.stdout.columns || Number(process.env.COLUMNS) || undefined,
+  };
+  const formats: Record<OutputFormat, (...given: Parameters<Printer["result"]>) => string> = {
+    text: (result) => `${formatText(result, terminal)}\n`,
+    json: formatJson,
+    csv: formatCsv,
+  };
+  // The callback of each write gets its fault; without a listener it would also end the process.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const warned = new Set<string>();
+  return {
+    header: async () => format !== "csv" || write(CSV_HEADER),
+    result: (result, origin) => write(formats[format](result, origin)),
+    notice({ outcome, where, detail }) {
+      // One guess usually holds for a whole feed.
+      if (outcome === "warning" && warned.has(detail)) return;
+      if (outcome === "warning") warned.add(detail);
+      console.error(printableLine(`radthread: ${where}: ${outcome === "rejected" ? "" : `${outcome}: `}${detail}`));
+    },
+  };
+}
+
+/** By no-color.org and force-color.org. */
+function wantsColour(): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true && TERM !== "dumb";
+}
+
+function write(text: string): Promise<boolean> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(text, (error?: NodeJS.ErrnoException | null) => {
+      if (!error || error.code === "EPIPE" || error.code === "ECONNRESET") resolve(!error);
+      else reject(new RadthreadError("unavailable", `the output cannot be written (${error.code})`, { cause: error }));
+    });
+  });
+}

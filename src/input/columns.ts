@@ -1,0 +1,110 @@
+import { type Report, reportFromText } from "../report/report.ts";
+import { COLUMN_NAMES } from "./column-names.ts";
+import { badInput } from "./input-item.ts";
+
+/** The user's word on which columns of a table, or keys of an object, to read. */
+export interface ColumnOptions {
+  /** One name, or several with commas between them. */
+  textColumn?: string | undefined;
+  idColumn?: string | undefined;
+}
+
+/** Indices into a row. */
+export interface Columns {
+  /** Where a report is spread over several columns, each goes under a heading. */
+  text: { at: number; heading: string | null }[];
+  id: number | null;
+  accession: number | null;
+}
+
+const PARTS = ["findings", "impression", "addendum"] as const;
+
+/** Whether the names include one that holds report text. */
+export function hasTextColumn(names: readonly string[], { textColumn }: ColumnOptions): boolean {
+  const { report, vague, findings, impression } = COLUMN_NAMES;
+  const wanted = textColumn
+    ? [textColumn, ...textColumn.split(",")]
+    : ["text", ...report, ...vague, ...findings, ...impression];
+  return indicesOf(names, wanted).length > 0;
+}
+
+export function hasIdColumn(names: readonly string[], { idColumn }: ColumnOptions): boolean {
+  return (idColumn ? indicesOf(names, [idColumn]) : usualIds(names)).length > 0;
+}
+
+/** `noun` is what the format calls them, for messages. Throws rather than guess between two columns. */
+export function chooseColumns(names: readonly string[], options: ColumnOptions, noun: "column" | "key"): Columns {
+  const named = (name: string, flag: string): number => {
+    const exact = names.flatMap((other, at) => (other === name ? [at] : []));
+    const [at, second] = exact.length > 0 ? exact : indicesOf(names, [name]);
+    if (at === undefined) throw badInput(`no ${noun} is named "${name}" (${flag})`);
+    if (second !== undefined) throw badInput(`several ${noun}s are named "${name}" (${flag}); rename one`);
+    return at;
+  };
+  const { textColumn, idColumn } = options;
+  const given = textColumn && (names.includes(textColumn) ? [textColumn] : textColumn.split(","));
+  const text = given ? given.map((name) => named(name, "--text-column")) : usualText(names, noun);
+  return {
+    text: text.map((at) => ({ at, heading: headingOf(names[at] ?? "", text.length) })),
+    id: idColumn ? named(idColumn, "--id-column") : (usualIds(names)[0] ?? null),
+    accession: indicesOf(names, COLUMN_NAMES.accession)[0] ?? null,
+  };
+}
+
+/** The report in a row, whose id is `fallbackId` where the row has none. */
+export function reportOfRow(cells: readonly (string | undefined)[], columns: Columns, fallbackId: string): Report {
+  const parts = columns.text.flatMap(({ at, heading }) => {
+    const words = cells[at];
+    if (!words?.trim()) return [];
+    const isHeaded = heading === null || words.trimStart().toUpperCase().startsWith(`${heading}:`);
+    return [isHeaded ? words : `${heading}:\n${words}`];
+  });
+  if (parts.length === 0) throw badInput("the report text is empty");
+  const cell = (at: number | null) => (at === null ? undefined : cells[at]);
+  const report = reportFromText(parts.join("\n\n"), cell(columns.id) ?? fallbackId);
+  return { ...report, accession: cell(columns.accession)?.trim() || null };
+}
+
+function usualText(names: readonly string[], noun: string): number[] {
+  const one = (wanted: readonly string[]): number[] => {
+    const found = indicesOf(names, wanted);
+    if (found.length < 2) return found;
+    const listed = found.map((at) => `"${names[at]?.trim()}"`).join(" and ");
+    throw badInput(`the ${noun}s ${listed} could each hold the report; choose with --text-column`);
+  };
+  if (names.filter((name) => name === "text").length === 1) return [names.indexOf("text")];
+  for (const wanted of [["text"], COLUMN_NAMES.report]) {
+    const whole = one(wanted);
+    if (whole.length > 0) return whole;
+  }
+  const parts = PARTS.flatMap((part) => one(COLUMN_NAMES[part]));
+  const hasFindings = indicesOf(names, COLUMN_NAMES.findings).length > 0;
+  const text = hasFindings ? parts : [...one(COLUMN_NAMES.vague), ...parts];
+  if (text.length === 0) throw badInput(`no ${noun} is named "text" or the like; name the report's with --text-column`);
+  return text;
+}
+
+function usualIds(names: readonly string[]): number[] {
+  const { id, accession, weakId } = COLUMN_NAMES;
+  return names.includes("id") ? [names.indexOf("id")] : indicesOf(names, [...id, ...accession, ...weakId]);
+}
+
+function headingOf(name: string, count: number): string | null {
+  if (count === 1) return null;
+  const part = PARTS.find((candidate) => COLUMN_NAMES[candidate].includes(simplify(name)));
+  return (part ?? name.replaceAll("_", " ").trim()).toUpperCase();
+}
+
+/** In the order of `wanted`. */
+function indicesOf(names: readonly string[], wanted: readonly string[]): number[] {
+  const simplified = wanted.map(simplify);
+  const ranks = names.map((name, at) => ({ at, rank: simplified.indexOf(simplify(name)) }));
+  return ranks
+    .filter(({ rank }) => rank >= 0)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ at }) => at);
+}
+
+function simplify(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\d]/gu, "") || name;
+}

@@ -1,0 +1,86 @@
+import { RadthreadError } from "../error.ts";
+
+import { MAX_REPORT_CHARACTERS, reportFromText } from "../report/report.ts";
+import { type Chunks, gunzipped, narrowed, narrowHead, peek } from "./chunks.ts";
+import type { ColumnOptions } from "./columns.ts";
+import { detectFormat, type InputFormat, isEnoughToDetect } from "./detect-format.ts";
+import { attempt, badInput, type InputItem, rejection } from "./input-item.ts";
+import { readCsv } from "./read-csv.ts";
+import { type FeedOptions, readHl7 } from "./read-hl7.ts";
+import { readJsonDocument, readJsonLines } from "./read-json.ts";
+import { decode, wholeText } from "./text-lines.ts";
+
+export interface Input {
+  /** For messages, and for the id of a report that has none. */
+  name: string;
+  chunks: Chunks;
+}
+
+export interface InputOptions extends ColumnOptions, FeedOptions {
+  /** By default, the content decides. */
+  inputFormat?: InputFormat | undefined;
+}
+
+const MAX_BYTES_PER_CHARACTER = 4;
+
+const SYSTEM_FAULTS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  ENOTDIR: "there is no such file",
+  EISDIR: "this is a folder; name the files in it",
+  EACCES: "permission to read the file is denied",
+  EPERM: "permission to read the file is denied",
+  Z_BUF_ERROR: "the gzip data is cut short",
+  Z_DATA_ERROR: "the gzip data is damaged",
+};
+
+/** What a file holds, as it is read. Bad input is an item too, so that nothing after it is lost. */
+export async function* readInput(input: Input, options: InputOptions = {}): AsyncGenerator<InputItem> {
+  try {
+    let isEmpty = true;
+    for await (const item of readItems(input, options)) {
+      isEmpty = false;
+      yield item;
+    }
+    if (isEmpty) throw badInput("the file holds no report");
+  } catch (error) {
+    yield rejection(input.name, explained(error));
+  }
+}
+
+async function* readItems({ name, chunks }: Input, options: InputOptions): AsyncGenerator<InputItem> {
+  const raw = await peek(gunzipped(chunks), isEnoughToDetect);
+  try {
+    const head = narrowHead(raw.head);
+    const headLines = head
+      .toString("latin1")
+      .split(/\r\n?|\n/)
+      .map((line) => decode(Buffer.from(line, "latin1")));
+    const format = detectFormat({ name, head, headLines }, options);
+    const text = narrowed(raw.whole, raw.head);
+    // A message names its own charset, so it gets its bytes as they are.
+    if (format === "hl7") yield* readHl7(name, raw.whole, options);
+    else if (format === "jsonl") yield* readJsonLines(name, text, options);
+    else if (format === "json") yield* readJsonDocument(name, text, options);
+    else if (format === "csv") yield* readCsv({ name, chunks: text, headLines }, options);
+    else yield await readPlainText(name, text);
+  } finally {
+    await raw.close();
+  }
+}
+
+async function readPlainText(name: string, chunks: Chunks): Promise<InputItem> {
+  const text = await wholeText(chunks, MAX_REPORT_CHARACTERS * MAX_BYTES_PER_CHARACTER);
+  if (text === null) {
+    throw new RadthreadError("too-large", `the report has more than the limit of ${MAX_REPORT_CHARACTERS} characters`);
+  }
+  if (!text.trim()) throw badInput("the file is empty");
+  return attempt(name, () => reportFromText(text.replace(/\r\n?/g, "\n"), name));
+}
+
+/** Faults of the file system and of gzip, as bad input. */
+function explained(error: unknown): unknown {
+  if (!(error instanceof Error) || error instanceof RadthreadError || !("errno" in error && "code" in error))
+    return error;
+  const code = String(error.code);
+  return new RadthreadError("bad-input", SYSTEM_FAULTS[code] ?? `the file cannot be read (${code})`, { cause: error });
+}

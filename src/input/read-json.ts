@@ -1,0 +1,89 @@
+import type { Chunks } from "./chunks.ts";
+import { type ColumnOptions, chooseColumns, reportOfRow } from "./columns.ts";
+import { badInput, type InputItem, rejection } from "./input-item.ts";
+import { LINE_TOO_LONG, MAX_LINE_BYTES, textLines, wholeText } from "./text-lines.ts";
+
+interface Entry {
+  where: string;
+  fallbackId: string;
+  /** The JSON that the value came from. */
+  source: string;
+}
+
+/** A report for each line, with its `id` and `text` as they are. */
+export async function* readJsonLines(name: string, chunks: Chunks, options: ColumnOptions): AsyncGenerator<InputItem> {
+  let count = 0;
+  for await (const { number, text } of textLines(chunks)) {
+    if (text !== null && /^[\s\p{Cc}]*$/u.test(text)) continue;
+    const entry = { where: `${name}, line ${number}`, fallbackId: `${name}#${++count}`, source: text ?? "" };
+    try {
+      if (text === null) throw badInput(LINE_TOO_LONG);
+      yield itemOf(parseJson(text.trim(), "the line is not valid JSON"), entry, options);
+    } catch (error) {
+      yield rejection(entry.where, error);
+    }
+  }
+}
+
+/** A JSON array of what the lines would hold, or one such object laid out over several lines. */
+export async function* readJsonDocument(
+  name: string,
+  chunks: Chunks,
+  options: ColumnOptions,
+): AsyncGenerator<InputItem> {
+  const source = await wholeText(chunks, MAX_LINE_BYTES);
+  const advice = "write one object a line (JSON Lines)";
+  if (source === null) throw badInput(`a JSON document may have ${MAX_LINE_BYTES} bytes at most; ${advice}`);
+  const value = parseJson(source, `the file is not one valid JSON document; ${advice}`);
+  for (const [at, element] of (Array.isArray(value) ? value : [value]).entries()) {
+    const entry = { where: `${name}, item ${at + 1}`, fallbackId: `${name}#${at + 1}`, source: "" };
+    try {
+      yield itemOf(element, entry, options);
+    } catch (error) {
+      yield rejection(entry.where, error);
+    }
+  }
+}
+
+/** The parser's own message would quote the report. */
+function parseJson(text: string, fault: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw badInput(fault);
+  }
+}
+
+function itemOf(value: unknown, { where, fallbackId, source }: Entry, options: ColumnOptions): InputItem {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+    throw badInput('the value is not an object such as {"id": "1", "text": "..."}');
+  }
+  const keys = Object.keys(value);
+  const values: unknown[] = Object.values(value);
+  const columns = chooseColumns(keys, options, "key");
+  const notText = columns.text.find(({ at }) => typeof values[at] !== "string" && values[at] !== null);
+  if (notText) throw badInput(`"${keys[notText.at]}" is not a string`);
+  const id = columns.id === null ? null : values[columns.id];
+  if (id !== null && typeof id !== "string" && typeof id !== "number")
+    throw badInput("the id is neither a string nor a number");
+  const cells = values.map((cell, at) => {
+    if (typeof cell === "number" && (at === columns.id || at === columns.accession)) return digitsOf(cell, source);
+    return typeof cell === "string" ? cell : undefined;
+  });
+  return {
+    outcome: "accepted",
+    where,
+    report: reportOfRow(cells, columns, fallbackId),
+    hasNumericId: typeof id === "number",
+  };
+}
+
+/** A number as it was written, since parsing rounds a long one into another report's id. */
+function digitsOf(number: number, source: string): string {
+  if (Number.isSafeInteger(number)) return String(number);
+  const written = new Set(source.match(/(?<=[^\\]"\s{0,9}:\s{0,9})-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/g));
+  const [digits, other] = [...written].filter((candidate) => Number(candidate) === number);
+  if (digits === undefined || other !== undefined)
+    throw badInput("the id is a number that cannot be kept exactly; put it in quotes");
+  return digits;
+}

@@ -1,0 +1,60 @@
+import { stringify } from "csv-stringify/sync";
+import type { Observation } from "../observation/observation.ts";
+import type { Result } from "../pipeline/result.ts";
+import { printableLine } from "./printable.ts";
+
+type Cell = string | number | null | undefined;
+type Column = (observation: Observation, result: Result, checks: string[]) => Cell;
+
+const LIST = " | ";
+
+const COLUMNS: Record<string, Column> = {
+  reportId: (_, { id }) => id,
+  accession: (_, { accession }) => accession,
+  patientId: (_, { patient }) => patient?.id,
+  status: (_, { status }) => status,
+  exam: (_, { exam }) => exam?.name,
+  studyDate: (_, { studyDate }) => studyDate,
+  observationId: ({ id }) => id,
+  entity: ({ entity }) => entity,
+  kind: ({ kind }) => kind,
+  name: ({ name }) => name,
+  codeSystem: ({ code }) => code?.system,
+  code: ({ code }) => code?.code,
+  // Its own value, so that a filter on `absent` cannot take "no large effusion" for no effusion.
+  presence: ({ presence, qualifiedAbsence }) => (qualifiedAbsence ? "qualified-absence" : presence),
+  qualifiers: ({ qualifiers }) => qualifiers.map(({ value }) => value).join(LIST),
+  change: ({ change }) => change,
+  site: ({ site }) => site,
+  laterality: ({ laterality }) => laterality,
+  sizeMm: ({ sizeMm }) => sizeMm.join(" x "),
+  priorSizeMm: ({ priorSizeMm }) => priorSizeMm.join(" x "),
+  longestMm: ({ sizeMm }) => (sizeMm.length > 0 ? Math.max(...sizeMm) : null),
+  members: ({ members }) => members.join(LIST),
+  conflicts: ({ conflicts }) => conflicts.map(({ field, values }) => `${field}: ${values.join(" / ")}`).join(LIST),
+  checks: (_, __, checks) => checks.join(LIST),
+  agreement: ({ agreement }) => agreement,
+  evidence: ({ evidence }) => evidence.map(({ text }) => text).join(LIST),
+  model: (_, { model }) => model,
+};
+
+export const CSV_HEADER = stringify([Object.keys(COLUMNS)]);
+
+/** One row for each observation, to follow `CSV_HEADER`. No cell can be taken for a formula. */
+export function formatCsv(result: Result): string {
+  const checks = new Map<string, string[]>(result.observations.map(({ id }) => [id, []]));
+  for (const { kind, observations } of result.checks) for (const id of observations) checks.get(id)?.push(kind);
+  const rows = result.observations.map((observation) =>
+    Object.values(COLUMNS).map((column) => harmless(column(observation, result, checks.get(observation.id) ?? []))),
+  );
+  return stringify(rows, { escape_formulas: true });
+}
+
+/** A spreadsheet that is set to semicolons starts a new cell at one, even within quotes. */
+function harmless(cell: Cell): Cell {
+  return typeof cell === "string"
+    ? printableLine(cell)
+        .trim()
+        .replace(/;(?=[ "]*[=+@-])/g, ";'")
+    : cell;
+}
