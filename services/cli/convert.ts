@@ -6,7 +6,8 @@ import type { OnLoss } from "../../src/corpus/loss.ts";
 import { readCorpus } from "../../src/corpus/read-corpus.ts";
 import { CORPUS_FORMATS, type CorpusFormat, formatBratFolder, formatCorpus } from "../../src/corpus/write-corpus.ts";
 import { RadthreadError } from "../../src/error.ts";
-import { save, writing } from "./save-file.ts";
+import { printableLine } from "../../src/output/printable.ts";
+import { print, save, writing } from "./save-file.ts";
 
 interface ConvertFlags {
   to: CorpusFormat;
@@ -38,9 +39,10 @@ async function convert(paths: string[], flags: ConvertFlags): Promise<void> {
   else {
     const content = formatCorpus(documents, to, onLoss);
     if (output) await save(output, output.endsWith(".gz") ? gzipSync(content) : content, flags);
-    else process.stdout.write(content);
+    else await print(content);
   }
-  for (const [what, count] of losses) if (count > 0) console.error(`radthread: not kept: ${what} (${count})`);
+  for (const [what, count] of losses)
+    if (count > 0) console.error(printableLine(`radthread: not kept: ${what} (${count})`));
 }
 
 async function saveFolder(files: ReadonlyMap<string, string>, { output, force }: ConvertFlags): Promise<void> {

@@ -43,12 +43,18 @@ export function addEvaluateCommand(program: Command): void {
     .option("--seed <number>", "the seed of the resampling", upTo(Number.MAX_SAFE_INTEGER), seed)
     .option("--base-set", "score only the tenth of the documents that training leaves out")
     .addOption(new Option("--format <format>", "how to print the scores").choices(["table", "json"]).default("table"))
-    .option("--errors <file>", "also write an HTML page of the errors, which holds the documents' text")
+    .option("--errors <file>", "also write an HTML page of the errors, which holds the documents' text", htmlFile)
     .option("--members <names>", "run only these members of the model, with commas between", (names) =>
       names.split(","),
     )
     .addOption(new Option("--sieve", "run the rule sieve in place of a model").conflicts(["model", "members"]));
   addSettings(command, ["model", "threads", "lexicon"]).action(evaluate);
+}
+
+/** The page replaces its file, which must never be a corpus that was named in the wrong place. */
+function htmlFile(path: string): string {
+  if (/\.html?$/i.test(path)) return path;
+  throw new InvalidArgumentError("Its name must end in .html.");
 }
 
 function upTo(most: number): (value: string) => number {

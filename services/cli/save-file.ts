@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
 import { RadthreadError } from "../../src/error.ts";
 
 const CAUSES: Record<string, string> = {
@@ -6,6 +7,7 @@ const CAUSES: Record<string, string> = {
   ENOENT: "its folder does not exist",
   EISDIR: "it is a folder",
   EACCES: "permission denied",
+  ENOSPC: "the disk is full",
   ENAMETOOLONG: "the name is too long",
 };
 
@@ -15,10 +17,16 @@ export async function writing(path: string, write: () => Promise<unknown>): Prom
     await write();
   } catch (cause) {
     if (!(cause instanceof Error && "syscall" in cause && "code" in cause)) throw cause;
+    // A reader that has seen enough, such as `head`, is no fault.
+    if (cause.code === "EPIPE") return;
     throw new RadthreadError("bad-setting", `cannot write ${path}: ${CAUSES[String(cause.code)] ?? cause.code}`, {
       cause,
     });
   }
+}
+
+export function print(content: string): Promise<void> {
+  return writing("standard output", () => pipeline([content], process.stdout));
 }
 
 export function save(path: string, content: string | Buffer, { force }: { force?: boolean }): Promise<void> {

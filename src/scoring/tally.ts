@@ -6,7 +6,7 @@ export interface Tally {
   predicted: number;
 }
 
-export const TALLY_NAMES = [
+const TALLY_NAMES = [
   "muc",
   "bcub",
   "ceafe",
@@ -22,7 +22,7 @@ export const TALLY_NAMES = [
   "size",
   "entity",
 ] as const;
-export type TallyName = (typeof TALLY_NAMES)[number];
+type TallyName = (typeof TALLY_NAMES)[number];
 export type Tallies = Partial<Record<TallyName, Tally>>;
 
 /** For a measure whose hits are the same seen from either side. */

@@ -5,7 +5,7 @@ import { COPULAS, DISTANCE_WORDS, EARLIER_WORDS, PLACE_JOINS, PLACE_LEADS, UNITS
 import { isPlace, type Phrase, textsOf, type Word } from "./words.ts";
 
 /** An attribute of one of its sentence's mentions. */
-export interface AttributePhrase extends Phrase {
+interface AttributePhrase extends Phrase {
   kind: AttributeKind;
   owner: Phrase;
 }
