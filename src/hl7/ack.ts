@@ -46,6 +46,7 @@ const NEGATIVES: Record<RejectReason, Negative> = {
   "continued-message": contentError(100),
   "incomplete-message": SEND_AGAIN,
   "too-many-connections": SEND_AGAIN,
+  "batch-too-large": contentError(104),
   "message-too-large": contentError(104),
   "report-too-long": contentError(104),
   "no-order": contentError(100),
@@ -68,7 +69,7 @@ export function chooseAcks(header: Segment | null, verdict: Verdict, policy: Fee
   if (policy.mode === "none" || (header && code(header, 9) === "ACK")) return [];
   const due = negativeOf(verdict);
   // A sender that is told "accepted" forgets the message, so that is never said of one that was not kept whole.
-  const isKept = due !== SEND_AGAIN && !(verdict.outcome === "rejected" && verdict.reason === "message-too-large");
+  const isKept = due !== SEND_AGAIN && !(verdict.outcome === "rejected" && verdict.reason.endsWith("-too-large"));
   const isExcused = (verdict.outcome === "skipped" ? policy.skipped : policy.rejected) === "accept" && isKept;
   const negative = isExcused ? null : due;
   const application = negative?.application ?? "AA";

@@ -1,4 +1,4 @@
-import { type Exam, hashId, isWithdrawn, type Report, type ReportStatus } from "../report/report.ts";
+import { type Exam, hashId, type Report } from "../report/report.ts";
 import { isRead, type SectionedText, type SectionKind } from "../report/section.ts";
 import { quoter } from "../report/span.ts";
 import { ADDENDUM_EVENTS } from "./codes.ts";
@@ -17,7 +17,7 @@ export function buildReport(filing: Filing, read: SectionedText, profile: FeedPr
   // The standard's A is "some results", but dictation systems send it with an addendum.
   const hasAddendum = sections.some(({ kind }) => kind === "addendum");
   const status = filing.status === "partial" && isAddendumCode && hasAddendum ? "appended" : filing.status;
-  const { reportTime, messageTime, studyDate } = readTimes(order, status, profile);
+  const { reportTime, messageTime, studyDate } = readTimes(order, profile);
   const exam = readExam(order);
   const reasons = repeats(obr, 31).map((reason) => reason(2) || reason(1));
   const reason = reasons.filter(Boolean).join("; ");
@@ -48,12 +48,8 @@ function markAddendum({ order, status }: Filing, { text, sections }: SectionedTe
   return { text, sections: sections.map((section) => (isRead(section) ? { ...section, kind: "addendum" } : section)) };
 }
 
-function readTimes(
-  order: Order,
-  status: ReportStatus,
-  profile: FeedProfile,
-): Pick<Report, "reportTime" | "messageTime" | "studyDate"> {
-  const [msh, evn, obr, txa] = ["MSH", "EVN", "OBR", "TXA"].map((name) => segmentOf(order, name));
+function readTimes(order: Order, profile: FeedProfile): Pick<Report, "reportTime" | "messageTime" | "studyDate"> {
+  const [msh, obr, txa] = ["MSH", "OBR", "TXA"].map((name) => segmentOf(order, name));
   const zone = statedZone(value(msh, 7)) ?? profile.timeZone;
   const valid = (...times: string[]): string[] => times.flatMap((time) => readTime(time, zone) ?? []);
   const messageTime = valid(value(msh, 7))[0] ?? null;
@@ -61,10 +57,8 @@ function readTimes(
   const ofDocument = [6, 7, 8].flatMap((field) => repeats(txa, field).map((time) => time()));
   const signed = repeats(txa, 22).map((signer) => signer(15));
   const stated = valid(value(obr, 22), ...ofDocument, ...signed).sort((a, b) => Date.parse(b) - Date.parse(a));
-  // A change that gives no time of its own must still come after the version that it changes.
-  const isChange = isWithdrawn({ status }) || status === "corrected" || status === "appended";
   return {
-    reportTime: stated[0] ?? valid(value(evn, 2))[0] ?? (isChange ? messageTime : null),
+    reportTime: stated[0] ?? null,
     messageTime,
     studyDate: valid(value(obr, 7), value(obr, 8), value(txa, 4))[0] ?? null,
   };

@@ -21,6 +21,7 @@ export type RejectReason =
   | "continued-message"
   | "incomplete-message"
   | "too-many-connections"
+  | "batch-too-large"
   | "message-too-large"
   | "report-too-long"
   | "no-order"

@@ -1,6 +1,9 @@
 /** A report with its PDF and key images is a few megabytes. */
 export const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 
+/** In one frame or request. The largest holds about 20,000 short reports. */
+export const MAX_BATCH_MESSAGES = 50_000;
+
 /** Enough for the longest report sent one character to a segment. */
 export const MAX_SEGMENTS = 250_000;
 

@@ -31,7 +31,7 @@ export function observationsOf({ body }: Order): Segment[] {
 /** The orders of an ORU or MDM, which may be for several patients. */
 export function groupOrders(message: Message): Order[] {
   const { event } = messageType(message);
-  const shared = ["MSH", "EVN", "TXA"].flatMap((name) => message.segments.find((each) => each.name === name) ?? []);
+  const shared = ["MSH", "TXA"].flatMap((name) => message.segments.find((each) => each.name === name) ?? []);
   const groups: { own: Segment[]; patient: Segment[]; body: Segment[] }[] = [];
   let patient: Segment[] = [];
   let open: (typeof groups)[number] | undefined;

@@ -1,5 +1,6 @@
 import { narrow, UTF8_BOM, utf16Order } from "./charset.ts";
 import { HEADER_BYTES } from "./limits.ts";
+import { readStub } from "./stub.ts";
 
 // These search bytes as Latin-1, in which a UTF-8 byte order mark is EF BB BF.
 const DELIMITERS = String.raw`[^\w\s\x80-\xff]`;
@@ -32,20 +33,26 @@ export function looksLikeHl7(bytes: Buffer): boolean {
  * Bytes that hold no message come back whole, so that they too get an outcome.
  */
 export function splitMessages(bytes: Buffer): Buffer[] {
+  return [...eachMessage(bytes)];
+}
+
+/** The same, one at a time. */
+export function* eachMessage(bytes: Buffer): Generator<Buffer> {
   const source = isLog(bytes) ? unwrapLog(narrow(bytes)) : narrow(bytes);
-  const boundaries = Array.from(source.toString("latin1").matchAll(BOUNDARY), ({ index, 0: text }) => ({
-    index,
-    opensMessage: text.includes("MSH"),
-  }));
-  const messages = boundaries.flatMap(({ index, opensMessage }, at) =>
-    opensMessage ? [source.subarray(index, boundaries[at + 1]?.index)] : [],
-  );
-  if (messages.length === 0) return [bytes];
-  if (!utf16Order(bytes)) return messages;
-  // Whatever MSH-18 says, these are now UTF-8.
-  return messages.map((message, at) =>
-    at === 0 && message[0] === 0xef ? message : Buffer.concat([UTF8_BOM, message]),
-  );
+  // Whatever MSH-18 says, what was UTF-16 is now UTF-8.
+  const mark = (message: Buffer): Buffer =>
+    utf16Order(bytes) && message[0] !== UTF8_BOM[0] ? Buffer.concat([UTF8_BOM, message]) : message;
+  // The start of a message in a stub must not pass for a whole one.
+  const boundaries = readStub(bytes) ? [] : source.toString("latin1").matchAll(BOUNDARY);
+  let start: number | undefined;
+  let isAnyFound = false;
+  for (const { index, 0: text } of boundaries) {
+    if (start !== undefined) yield mark(source.subarray(start, index));
+    start = text.includes("MSH") ? index : undefined;
+    isAnyFound ||= start !== undefined;
+  }
+  if (start !== undefined) yield mark(source.subarray(start));
+  if (!isAnyFound) yield bytes;
 }
 
 function unwrapLog(bytes: Buffer): Buffer {

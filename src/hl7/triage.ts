@@ -12,7 +12,7 @@ import { MAX_MESSAGE_BYTES } from "./limits.ts";
 import { type Message, messageType, parseMessage } from "./message.ts";
 import { readMerges } from "./patient.ts";
 import { code, type Segment, value } from "./segment.ts";
-import { readStub, tooLarge } from "./stub.ts";
+import { readStub, rejectLost } from "./stub.ts";
 
 /** What can be said of a message at once. Reports that are accepted here may yet prove to have no readable text. */
 export type Triage =
@@ -25,7 +25,7 @@ const QUICK_DOCUMENT_LENGTH = 1024 * 1024;
 export function triage(bytes: Buffer, profile: FeedProfile): Triage {
   const stub = readStub(bytes);
   if (stub) return stub;
-  if (bytes.length > MAX_MESSAGE_BYTES) return tooLarge(bytes.length);
+  if (bytes.length > MAX_MESSAGE_BYTES) return rejectLost("message-too-large", bytes.length);
   const message = within("message-too-large", () => parseMessage(bytes, profile.charset));
   if (!message) return withoutHeader(bytes);
   if ("outcome" in message) return message;

@@ -52,7 +52,7 @@ function withoutRunningLines(pages: Line[][]): Line[][] {
     const downward = lines.toSorted((a, b) => b.y - a.y);
     return new Set([...downward.slice(0, MARGIN_LINES), ...downward.slice(-MARGIN_LINES)].map(key));
   });
-  const running = new Set([...(margins[0] ?? [])].filter((line) => margins.every((margin) => margin.has(line))));
+  const running = new Set([...(margins[1] ?? [])].filter((line) => margins.every((margin) => margin.has(line))));
   return pages.map((lines, page) => {
     // The first page keeps its head: only its foot can interrupt the text.
     const firstOwn = page === 0 ? lines.find((line) => !running.has(key(line))) : undefined;

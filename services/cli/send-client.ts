@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { RadthreadError } from "../../src/error.ts";
+import { printableLine } from "../../src/output/printable.ts";
+import { codeOf } from "../../src/store/database-error.ts";
+
+/** Long enough for the largest message over a slow link. */
+const ANSWER_TIMEOUT_MS = 120_000;
+
+const verdictSchema = z.object({ outcome: z.enum(["accepted", "skipped", "rejected"]), detail: z.string().optional() });
+const answerSchema = z.object({ messages: z.tuple([verdictSchema]) });
+const refusalSchema = z.object({ error: z.string() });
+
+/** The address to post to. Messages are backfill unless they are to be delivered. */
+export function intakeUrl({ url, feed, deliver }: { url: string; feed?: string; deliver?: boolean }): URL {
+  const address = /^https?:\/\//.test(url) && URL.canParse(url) ? new URL(url) : null;
+  if (!address || address.username || address.password) {
+    throw new RadthreadError("bad-setting", "--url must be an HTTP address, as in http://127.0.0.1:8080");
+  }
+  address.pathname = address.pathname.replace(/(?:\/api\/hl7)?\/?$/, "/api/hl7");
+  address.search = String(new URLSearchParams({ backfill: String(!deliver), ...(feed && { feed }) }));
+  return address;
+}
+
+/** What the gateway made of a message that it stored. Any other answer is an error. */
+export async function postMessage(url: URL, message: Buffer): Promise<z.output<typeof verdictSchema>> {
+  const stopped = (fault: string, cause?: unknown): RadthreadError =>
+    new RadthreadError("unavailable", `${url.origin} ${fault}; run the same command again to go on`, { cause });
+  const response = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "x-application/hl7-v2+er7", accept: "application/json" },
+    body: message,
+    redirect: "manual",
+    signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
+  }).catch((error: unknown) => {
+    const code = codeOf(error instanceof Error && error.cause) ?? "no HTTP answer";
+    throw stopped(`cannot be reached (${code}): check --url and that radthread is serving`, error);
+  });
+  const body: unknown = await response.json().catch(() => null);
+  const verdict = answerSchema.safeParse(body).data?.messages[0];
+  if (verdict) return verdict;
+  if (response.status >= 500) throw stopped(`could not store a message (HTTP ${response.status})`);
+  const why = refusalSchema.safeParse(body).data?.error ?? "it is not a radthread gateway";
+  throw new RadthreadError(
+    "bad-setting",
+    `${url.origin} answered HTTP ${response.status}: ${printableLine(why).slice(0, 300)}`,
+  );
+}

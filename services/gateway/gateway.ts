@@ -1,0 +1,21 @@
+import type { FastifyInstance } from "fastify";
+import type { Registry } from "prom-client";
+import type { Feeds } from "../../src/hl7/feed-profile.ts";
+import { addHttpIntake } from "./http-intake.ts";
+import { createMetrics } from "./metrics.ts";
+import { type MllpServer, type MllpSettings, serveMllp } from "./mllp-server.ts";
+import type { Receiver } from "./receive.ts";
+
+interface GatewayOptions extends Pick<Receiver, "accept" | "log"> {
+  settings: MllpSettings & { feeds: Feeds };
+  /** Not yet listening. Its owner closes it, which drains the requests in hand. */
+  http: FastifyInstance;
+  registry: Registry;
+}
+
+/** Takes messages over MLLP and HTTP, makes each durable through `accept`, and then acknowledges it. */
+export function startGateway({ settings, accept, http, registry, log }: GatewayOptions): Promise<MllpServer> {
+  const receiver = { feeds: settings.feeds, accept, metrics: createMetrics(registry), log };
+  addHttpIntake(http, receiver, settings.mllpStallTimeoutMs);
+  return serveMllp(settings, receiver);
+}

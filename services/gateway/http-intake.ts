@@ -1,0 +1,73 @@
+import type { IncomingMessage } from "node:http";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { z } from "zod";
+import { RadthreadError } from "../../src/error.ts";
+import { buildAck, chooseAcks, type Verdict } from "../../src/hl7/ack.ts";
+import { Collector } from "../../src/hl7/collector.ts";
+import { chooseFeed } from "../../src/hl7/feed-profile.ts";
+import { type Answer, type Receiver, receive } from "./receive.ts";
+
+const HL7_TYPE = "x-application/hl7-v2+er7";
+
+const querySchema = z.strictObject({ feed: z.string().min(1).optional(), backfill: z.stringbool().default(false) });
+
+/** Adds `POST /api/hl7`, which takes a message or a batch and answers with its ACKs, as HL7 or as JSON. */
+export function addHttpIntake(http: FastifyInstance, receiver: Receiver, stallTimeoutMs: number): void {
+  // In a scope of its own, so that other routes keep their parsers.
+  http.register(async (scope) => {
+    scope.removeAllContentTypeParsers();
+    scope.addContentTypeParser("*", (_: FastifyRequest, body: IncomingMessage) => collect(body, stallTimeoutMs));
+    scope.post("/api/hl7", { onRequest: refuseBrowsers }, (request, reply) => answer(request, reply, receiver));
+  });
+}
+
+/** Browsers name the page's origin in every POST, and programs do not. Our own name can be a rebound one, so none passes. */
+async function refuseBrowsers({ headers }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> {
+  if (headers.origin === undefined && headers["sec-fetch-site"] === undefined) return undefined;
+  return reply.code(403).send({ error: "a web page may not post messages" });
+}
+
+async function collect(body: IncomingMessage, stallTimeoutMs: number): Promise<Buffer> {
+  const collector = new Collector();
+  const stall = setTimeout(() => body.destroy(), stallTimeoutMs);
+  try {
+    for await (const chunk of body) {
+      collector.add(chunk);
+      stall.refresh();
+    }
+  } catch {
+    collector.lose("incomplete-message");
+  }
+  clearTimeout(stall);
+  return collector.finish();
+}
+
+async function answer(request: FastifyRequest, reply: FastifyReply, receiver: Receiver): Promise<FastifyReply> {
+  const query = querySchema.safeParse(request.query);
+  if (!query.success) return reply.code(400).send({ error: "the parameters are feed=NAME and backfill=true or false" });
+  const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
+  try {
+    chooseFeed(body, receiver.feeds, query.data.feed);
+  } catch (error) {
+    if (!(error instanceof RadthreadError)) throw error;
+    return reply.code(400).send({ error: error.message });
+  }
+
+  const answers: Answer[] = [];
+  for await (const each of receive(body, { transport: "http", ...query.data }, receiver)) answers.push(each);
+  reply.code(answers.reduce((worst, { verdict }) => Math.max(worst, statusOf(verdict)), 200));
+  if (request.headers.accept?.startsWith("application/json")) {
+    return reply.send({ messages: answers.map(({ verdict }) => verdict) });
+  }
+  // A request has one response, so enhanced mode does not apply.
+  const acks = answers.flatMap(({ header, verdict, policy }) =>
+    chooseAcks(header, verdict, { ...policy, mode: "original" }).map((code) => buildAck(header, code, verdict)),
+  );
+  return reply.type(HL7_TYPE).header("x-content-type-options", "nosniff").send(Buffer.concat(acks));
+}
+
+function statusOf(verdict: Verdict): number {
+  if (verdict.outcome === "failed") return 503;
+  if (verdict.outcome !== "rejected") return 200;
+  return verdict.reason.endsWith("-too-large") ? 413 : 422;
+}

@@ -1,0 +1,110 @@
+import type { Socket } from "node:net";
+import { buildAck, chooseAcks } from "../../src/hl7/ack.ts";
+import { Deframer, type Frame, frame } from "../../src/hl7/mllp.ts";
+import { type Receiver, receive } from "./receive.ts";
+import type { GatewaySettings } from "./settings.ts";
+
+/** A web page can make a browser post to any port, with a frame in the request's body. */
+const HTTP_REQUEST = /^(?:GET|POST|PUT|HEAD|OPTIONS|DELETE|PATCH) /;
+
+interface ConnectionOptions {
+  settings: GatewaySettings;
+  receiver: Receiver;
+  /** Whether the connection has, or can now take, one of the places that the connection limit allows. */
+  takePlace(): boolean;
+}
+
+/** One sender's connection. Nothing more is read while a message is in hand, so ACKs keep their order. */
+export class MllpConnection {
+  readonly #socket: Socket;
+  readonly #options: ConnectionOptions;
+  readonly #deframer: Deframer;
+  #work: Promise<void> = Promise.resolve();
+  #timer: NodeJS.Timeout | undefined;
+  #isEnding = false;
+  /** Resolves when the socket has closed and all that it sent is stored. */
+  readonly closed: Promise<void>;
+
+  constructor(socket: Socket, options: ConnectionOptions) {
+    this.#socket = socket;
+    this.#options = options;
+    this.#deframer = new Deframer(() => (options.takePlace() ? null : "too-many-connections"));
+    socket.on("data", (chunk: Buffer) => this.#onData(chunk));
+    socket.on("end", () => this.end());
+    socket.on("error", (err) => options.receiver.log.debug({ err }, "an MLLP connection failed"));
+    this.closed = new Promise((resolve) => socket.once("close", () => resolve(this.end())));
+    this.#awaitSender();
+  }
+
+  /** Answers what has arrived, then closes. */
+  end(): Promise<void> {
+    if (this.#isEnding) return this.#work;
+    this.#isEnding = true;
+    return this.#enqueue(async () => {
+      await this.#flush();
+      this.#socket.destroySoon();
+    });
+  }
+
+  destroy(): void {
+    this.#socket.destroy();
+  }
+
+  #onData(chunk: Buffer): void {
+    if (this.#isEnding) return;
+    if (this.#socket.bytesRead === chunk.length && HTTP_REQUEST.test(chunk.toString("latin1", 0, 8))) {
+      this.#options.receiver.log.warn("an HTTP request came to the MLLP port, and its connection was closed");
+      this.destroy();
+      return;
+    }
+    this.#enqueue(async () => {
+      for (const arrived of this.#deframer.push(chunk)) await this.#answer(arrived);
+    });
+  }
+
+  #enqueue(step: () => Promise<void>): Promise<void> {
+    this.#socket.pause();
+    clearTimeout(this.#timer);
+    const work = this.#work.then(step).then(
+      () => {
+        if (this.#work !== work || this.#isEnding) return;
+        this.#socket.resume();
+        this.#awaitSender();
+      },
+      (err: unknown) => {
+        this.#options.receiver.log.error({ err }, "an MLLP connection was closed on an unforeseen error");
+        this.destroy();
+      },
+    );
+    this.#work = work;
+    return work;
+  }
+
+  #awaitSender(): void {
+    const { settings, takePlace } = this.#options;
+    const { mllpStallTimeoutMs, mllpIdleTimeoutMs } = settings;
+    this.#timer = this.#deframer.isInFrame
+      ? setTimeout(() => this.#enqueue(() => this.#flush()), mllpStallTimeoutMs)
+      : setTimeout(() => this.end(), takePlace() ? mllpIdleTimeoutMs : Math.min(mllpIdleTimeoutMs, mllpStallTimeoutMs));
+  }
+
+  async #flush(): Promise<void> {
+    const bytes = this.#deframer.flush();
+    if (bytes) await this.#answer({ bytes, abandoned: false });
+  }
+
+  async #answer({ bytes, abandoned }: Frame): Promise<void> {
+    for await (const { header, verdict, policy } of receive(bytes, { transport: "mllp" }, this.#options.receiver)) {
+      const codes = abandoned ? [] : chooseAcks(header, verdict, policy);
+      for (const code of codes) await this.#write(frame(buildAck(header, code, verdict)));
+    }
+  }
+
+  /** One write to an ACK, as many senders take one read for the whole of it. A sender that reads none is cut off. */
+  async #write(bytes: Buffer): Promise<void> {
+    if (!this.#socket.writable) return;
+    const deadline = setTimeout(() => this.destroy(), this.#options.settings.mllpStallTimeoutMs);
+    await new Promise((resolve) => this.#socket.write(bytes, resolve));
+    clearTimeout(deadline);
+  }
+}
