@@ -56,21 +56,16 @@ function support<Item>(span: Span, run: readonly Entry<Item>[], members: number)
   return sum / members / (span.end - span.start);
 }
 
-/** The spans that enough members stand behind, in order, each with the bounds that most of them chose. */
+/** The spans that enough members stand behind, in order, each with the bounds nearest to all of theirs. */
 export function align<Item extends Span>(lists: readonly (readonly Item[])[]): Aligned<Item>[] {
   return overlappingRuns(lists).flatMap((run) => {
     const kept: Aligned<Item>[] = [];
     for (const entries of group(run)) {
+      const distance = ({ start, end }: Span): number =>
+        entries.reduce((sum, other) => sum + Math.abs(other.start - start) + Math.abs(other.end - end), 0);
       const ranked = entries
-        .map((entry) => ({
-          ...entry,
-          bounds:
-            entries.filter((other) => other.start === entry.start).length +
-            2 * entries.filter((other) => other.end === entry.end).length,
-          support: support(entry, run, lists.length),
-        }))
-        .filter((entry) => entry.support > QUORUM)
-        .sort((a, b) => b.bounds - a.bounds || b.support - a.support || a.member - b.member);
+        .filter((entry) => support(entry, run, lists.length) > QUORUM)
+        .sort((a, b) => distance(a) - distance(b) || a.member - b.member);
       // Spans overlap only where one member has both, as one that nests them does.
       const fits = (span: Entry<Item>): boolean =>
         kept.every((other) => {

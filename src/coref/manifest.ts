@@ -3,7 +3,6 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { RadthreadError } from "../error.ts";
-import { hashId } from "../report/report.ts";
 
 export const MODEL_FORMAT = 1;
 export const MANIFEST_FILE = "manifest.json";
@@ -40,14 +39,6 @@ export type Manifest = z.infer<typeof manifestSchema>;
 
 export function checksumOf(bytes: Uint8Array): string {
   return createHash("sha256").update(bytes).digest("hex");
-}
-
-/** A hash of all that decides what these members say. */
-export function versionOf({ checksums }: Manifest, members: readonly (MemberEntry | string)[]): string {
-  const contents = members.map((member) =>
-    typeof member === "string" ? member : [member.nested, FILE_ROLES.map((role) => checksums[member.files[role]])],
-  );
-  return hashId(contents).slice(0, 16);
 }
 
 export function modelError(folder: string, fault: string, cause?: unknown): RadthreadError {

@@ -1,15 +1,16 @@
 import { availableParallelism } from "node:os";
 import { RadthreadError } from "../error.ts";
 import { packageFile } from "../package-file.ts";
-import type { SectionedText } from "../report/section.ts";
+import { hashId } from "../report/report.ts";
 import type { Annotation, Annotator } from "./annotation.ts";
-import { type MemberEntry, modelError, readManifest, readModelFile, versionOf } from "./manifest.ts";
-import { type Graph, openGraph } from "./neural/graph.ts";
-import { annotateByNetwork } from "./neural/member.ts";
-import { toPassage } from "./neural/passage.ts";
-import { createTokenizer } from "./neural/tokenizer.ts";
-import { indexTerms, parseTerms } from "./terms.ts";
+import { type Member, type Networks, openNetworks } from "./networks.ts";
+import { annotateBySieve } from "./sieve/sieve.ts";
+import { indexTerms, type Term } from "./terms.ts";
 import { vote } from "./vote.ts";
+
+const SIEVE = "sieve";
+/** The networks are small, so a report has little work to share out. */
+const MOST_DEFAULT_THREADS = 4;
 
 /** Members that vote. `annotate` blocks the thread that calls it. */
 export interface Model extends Annotator {
@@ -19,74 +20,44 @@ export interface Model extends Annotator {
 }
 
 export interface ModelOptions {
-  /** For one report. More than four gain nothing on networks this small. */
+  /** How many cores work on one report. */
   threads?: number;
-  /** The names of the members that vote, among the manifest's and `sieve`. By default, all of the manifest's. */
+  /** The members that vote, among the manifest's and `sieve`. By default, all of the manifest's. */
   members?: string[];
+  /** A lexicon's terms, for the sieve. A network keeps those that it was trained with. */
+  terms?: Term[];
 }
 
-type Member = (document: SectionedText) => Promise<Annotation>;
-
-/** Opens each file once, however many members name it. */
-function once<Value>(open: (name: string) => Promise<Value>): (name: string) => Promise<Value> {
-  const opened = new Map<string, Promise<Value>>();
-  return (name) => {
-    const value = opened.get(name) ?? open(name);
-    opened.set(name, value);
-    return value;
-  };
+function sieveMember(terms: Term[] | undefined): Member {
+  if (!terms)
+    throw new RadthreadError("bad-setting", "the sieve needs the option `terms`, such as defaultLexicon().terms");
+  const indexed = indexTerms(terms);
+  return { content: [SIEVE, terms], annotate: async (document) => annotateBySieve(document, indexed) };
 }
 
-/** Loads a model folder, by default the one that ships with radthread. */
+/** Loads a model folder, by default the one that ships with radthread. The sieve alone needs none. */
 export async function loadModel(folder: string = packageFile("models"), options: ModelOptions = {}): Promise<Model> {
-  const { threads = Math.min(availableParallelism(), 4) } = options;
-  const manifest = await readManifest(folder);
-  const names = manifest.members.map((member) => member.name);
-  const chosen = (options.members?.length ? options.members : names).map((name) => {
-    const entry = manifest.members.find((member) => member.name === name);
-    if (entry) return entry;
-    throw new RadthreadError("bad-setting", `there is no member "${name}"; choose among ${names.join(", ")}`);
-  });
-
-  const graphs: Graph[] = [];
-  const close = async (): Promise<void> => {
-    for (const graph of graphs.splice(0)) await graph.close();
-  };
-  const read = (name: string): Promise<Buffer> => readModelFile(folder, manifest, name);
-  const termsIn = once(async (name) => indexTerms(parseTerms(String(await read(name)))));
-  const tokenizerIn = once(async (name) => createTokenizer(String(await read(name))));
-  const graphIn = once(async (name) => {
-    const graph = await openGraph(await read(name), threads);
-    graphs.push(graph);
-    return graph;
-  });
-  async function openMember({ files, nested }: MemberEntry): Promise<Member> {
-    const network = {
-      nested,
-      terms: await termsIn(files.terms),
-      tokenize: await tokenizerIn(files.tokenizer),
-      embeddings: await graphIn(files.embeddings),
-      encoder: await graphIn(files.encoder),
-      describer: await graphIn(files.describer),
-      linker: await graphIn(files.linker),
-    };
-    return (document) => annotateByNetwork(network, toPassage(document));
-  }
+  const { threads = Math.min(availableParallelism(), MOST_DEFAULT_THREADS), members: names = [], terms } = options;
+  const needsFolder = names.length === 0 || names.some((name) => name !== SIEVE);
+  const networks: Networks | null = needsFolder ? await openNetworks(folder, threads) : null;
+  const close = async (): Promise<void> => networks?.close();
 
   const members: Member[] = [];
   try {
-    for (const entry of chosen) members.push(await openMember(entry));
-  } catch (cause) {
+    for (const name of new Set(names.length > 0 ? names : networks?.names)) {
+      members.push(networks && name !== SIEVE ? await networks.open(name) : sieveMember(terms));
+    }
+  } catch (error) {
     await close();
-    throw cause instanceof RadthreadError ? cause : modelError(folder, "one of its files is not of its kind", cause);
+    throw error;
   }
-  const version = versionOf(manifest, chosen);
+  const version = hashId(members.map(({ content }) => content)).slice(0, 16);
   return {
     version,
     close,
     async annotate(document) {
       const annotations: Annotation[] = [];
-      for (const member of members) annotations.push(await member(document));
+      for (const member of members) annotations.push(await member.annotate(document));
       return { model: version, annotation: vote(annotations) };
     },
   };
