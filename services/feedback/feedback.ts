@@ -7,7 +7,7 @@ import { openStore } from "../../src/store/store.ts";
 import { decodeOutcome, decodeResult } from "../../src/stream/records.ts";
 import { type Consumer, type StoredRecord, type Stream, TOPICS } from "../../src/stream/stream.ts";
 import { addApi } from "./api.ts";
-import { guardHost } from "./host-guard.ts";
+import { guardHost, isLoopback } from "./host-guard.ts";
 import { createMetrics } from "./metrics.ts";
 import { startRelay } from "./relay.ts";
 import type { FeedbackSettings } from "./settings.ts";
@@ -40,7 +40,7 @@ export async function startFeedback({
   registry,
   log,
 }: FeedbackOptions): Promise<Feedback> {
-  const { databaseUrl, data, allowedHosts } = settings;
+  const { databaseUrl, data, host, allowedHosts } = settings;
   const store = await openStore({
     ...(databaseUrl ? { url: databaseUrl } : { file: join(data, STORE_FILE) }),
     lexicon,
@@ -49,6 +49,7 @@ export async function startFeedback({
   const relay = startRelay({ store, stream, metrics, log });
   guardHost(http, allowedHosts);
   addApi(http, store, log);
+  if (!isLoopback(host)) log.warn({ host }, "the API has no authentication: whoever reaches its port can read reports");
 
   async function saveResult(record: StoredRecord): Promise<void> {
     const saved = metrics.saveSeconds.startTimer({ record: "result" });

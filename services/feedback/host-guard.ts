@@ -20,6 +20,6 @@ export function guardHost(http: FastifyInstance, allowedHosts: readonly string[]
   });
 }
 
-function isLoopback(address = "127.0.0.1"): boolean {
-  return LOOPBACK.check(address, isIP(address) === 6 ? "ipv6" : "ipv4");
+export function isLoopback(address = "localhost"): boolean {
+  return address === "localhost" || LOOPBACK.check(address, isIP(address) === 6 ? "ipv6" : "ipv4");
 }

@@ -15,4 +15,6 @@ export const feedbackSettings = {
 export type FeedbackSettings = z.infer<z.ZodObject<typeof feedbackSettings>> & {
   /** The folder for the SQLite file. */
   data: string;
+  /** The address that HTTP will listen on. */
+  host?: string;
 };

@@ -15,7 +15,9 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     )`,
     "create unique index messages_original on messages (digest) where duplicate = 0",
     "create index messages_by_time on messages (received_ms, id)",
-    "create index messages_by_outcome on messages (outcome, reason, received_ms, duplicate)",
+    "create index messages_by_outcome on messages (outcome, received_ms, id)",
+    "create index messages_by_reason on messages (reason, received_ms, id) where reason is not null",
+    "create index messages_ledger on messages (outcome, reason, duplicate)",
     `create table message_reports (
       report_id text not null,
       message_id text not null references messages on delete cascade,
