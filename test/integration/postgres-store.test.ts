@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { openStore } from "../../src/store/store.ts";
 import { type Postgres, runSql, startPostgres } from "../support/postgres.ts";
+import { testAnyOrder } from "../unit/store/any-order-suite.ts";
 import { addendum, at, current, drainOutbox, findings, merge, save, skipped } from "../unit/store/samples.ts";
 import { type CreateDatabase, open, testStore } from "../unit/store/store-suite.ts";
 
@@ -16,6 +17,7 @@ const createDatabase: CreateDatabase = async () => {
 };
 
 testStore(createDatabase);
+testAnyOrder(createDatabase, 4);
 
 test("replicas that start and write at once lose no update", async () => {
   const url = await postgres.createDatabase();

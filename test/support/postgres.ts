@@ -2,11 +2,12 @@ import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { chownSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
+import { dockerAnswers } from "./docker.ts";
+import { freePort } from "./ports.ts";
 import { postgresPrograms, SERVER_USER } from "./postgres-programs.ts";
 
 const IMAGE = "postgres:17-alpine";
@@ -43,15 +44,6 @@ export async function runSql(url: string, statement: string) {
   } finally {
     await client.end();
   }
-}
-
-async function dockerAnswers(): Promise<boolean> {
-  if (process.env.RADTHREAD_TEST_DOCKER === "false") return false;
-  const { getContainerRuntimeClient } = await import("testcontainers");
-  return getContainerRuntimeClient().then(
-    () => true,
-    () => false,
-  );
 }
 
 async function startContainer(): Promise<Server> {
@@ -99,13 +91,4 @@ async function startProcess(): Promise<Server> {
       return ended;
     },
   };
-}
-
-/** PostgreSQL cannot listen on port 0. */
-async function freePort(): Promise<number> {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address() as AddressInfo;
-  await once(listener.close(), "close");
-  return port;
 }

@@ -22,7 +22,7 @@ import { at, findings, merge, scratchFolder, skipped } from "../store/samples.ts
 const PATIENCE_MS = 60_000;
 
 /** The service on a real inbox and a real port. `outage.on` makes its publishing fail. */
-async function start(allowedHosts?: string[]) {
+async function start(settings: { host?: string; allowedHosts?: string[] } = {}) {
   const data = scratchFolder();
   const lines: string[] = [];
   const log = pino({ level: "debug" }, { write: (line) => lines.push(line) });
@@ -34,7 +34,7 @@ async function start(allowedHosts?: string[]) {
   };
   const http = fastify({ loggerInstance: log, forceCloseConnections: true });
   const registry = new Registry();
-  const feedback = await startFeedback({ settings: { data, allowedHosts }, stream, http, registry, log });
+  const feedback = await startFeedback({ settings: { data, ...settings }, stream, http, registry, log });
   const url = await http.listen({ host: "127.0.0.1", port: 0 });
   const published: CurrentRecord[] = [];
   const handle = async (record) => void published.push(decodeCurrent(record));
@@ -140,7 +140,7 @@ test("a database fault gives 503, and no query string reaches the log", async ()
 });
 
 test("on loopback only an address, localhost or an allowed name is answered", async () => {
-  const { url } = await start(["Reports.example"]);
+  const { url } = await start({ allowedHosts: ["Reports.example"] });
   const statuses = {
     "localhost:8080": 200,
     "[::1]:8080": 200,
@@ -153,4 +153,9 @@ test("on loopback only an address, localhost or an allowed name is answered", as
     const [response] = await once(get(`${url}/api/reports`, { headers: { host } }), "response");
     expect([host, response.resume().statusCode]).toEqual([host, status]);
   }
+});
+
+test("a host setting wider than loopback gets a warning that reports are open", async () => {
+  expect((await start({ host: "::1" })).lines.join()).not.toContain("no authentication");
+  expect((await start({ host: "0.0.0.0" })).lines.join()).toContain("no authentication");
 });

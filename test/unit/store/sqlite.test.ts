@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openSqlite } from "../../../src/store/open-sqlite.ts";
 import { openStore } from "../../../src/store/store.ts";
+import { testAnyOrder } from "./any-order-suite.ts";
 import { findings, save, scratchFolder } from "./samples.ts";
 import { type CreateDatabase, open, testStore } from "./store-suite.ts";
 
@@ -12,6 +13,7 @@ const createDatabase: CreateDatabase = async () => {
 };
 
 testStore(createDatabase);
+testAnyOrder(createDatabase, 25);
 
 test("a commit is synced to the write-ahead log", async () => {
   const database = await openSqlite(join(scratchFolder(), "any.sqlite"));
