@@ -4,7 +4,7 @@ import { headingTable } from "./heading-table.ts";
 import { isRead, type Section, type SectionKind } from "./section.ts";
 import { indexable, type Span } from "./span.ts";
 import { findUnheadedFindings, type Place } from "./unheaded-findings.ts";
-import { FINDING_CUE } from "./vocabulary/cues.ts";
+
 import { isHeader } from "./vocabulary/headings.ts";
 import { trimSpan, withoutBoilerplate } from "./without-boilerplate.ts";
 
@@ -28,9 +28,7 @@ export function findSections(text: string, extraHeadings: Record<string, Section
     };
     let kind: SectionKind = block.kind === "findings-or-impression" ? (after ? "impression" : "findings") : block.kind;
     for (const part of parts) {
-      const place: Place = { ...around, after };
-      const isFront = kind === "body" && isFrontMatter(plain, part, place);
-      const split = splitOffFindings(plain, { kind: isFront ? "other" : kind, ...part }, place);
+      const split = splitOffFindings(plain, { kind, ...part }, { ...around, after });
       sections.push(...split);
       const last = split.at(-1);
       if (last && isRead(last)) kind = last.kind;
@@ -42,17 +40,17 @@ export function findSections(text: string, extraHeadings: Record<string, Section
   return sections;
 }
 
-/** Whether text under no heading is a letterhead, a title or a request, rather than findings. */
+/** Whether text under no heading may be a letterhead, a title or a request, rather than all findings. */
 function isFrontMatter(plain: string, { start, end }: Span, place: Place): boolean {
-  const words = plain.slice(start, end);
-  if (place.findingsFollow) return true;
-  return !place.isLastOfHeader && !FINDING_CUE.test(words) && !/\p{L}{3}\.(?:\s|$)/u.test(words);
+  return place.findingsFollow || (!place.isLastOfHeader && !/\p{L}{3}\.(?:\s|$)/u.test(plain.slice(start, end)));
 }
 
+/** The section, or its start and the findings that follow that with no heading of their own. */
 function splitOffFindings(plain: string, section: Section, place: Place): Section[] {
-  const mayHoldFindings = isHeader(section.kind) || section.kind === "recommendation";
-  const found = mayHoldFindings ? findUnheadedFindings(plain, section, place) : null;
-  if (!found) return [section];
+  if (section.kind === "body" && !isFrontMatter(plain, section, place)) return [section];
+  const found = findUnheadedFindings(plain, section, place);
+  const kind = section.kind === "body" ? "other" : section.kind;
+  if (!found) return [{ ...section, kind }];
   const resumed = place.after === "body" ? null : place.after;
   const findings: Section = {
     kind: resumed ?? (found.underBodyPart ? "findings" : "body"),
@@ -60,5 +58,5 @@ function splitOffFindings(plain: string, section: Section, place: Place): Sectio
     end: section.end,
   };
   if (found.start === section.start) return [findings];
-  return [{ kind: section.kind, ...trimSpan(plain, { start: section.start, end: found.start }) }, findings];
+  return [{ kind, ...trimSpan(plain, { start: section.start, end: found.start }) }, findings];
 }

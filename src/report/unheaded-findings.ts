@@ -25,6 +25,16 @@ interface Statement {
   underBodyPart: boolean;
 }
 
+const FINDING_TESTS: Partial<Record<SectionKind, (statement: Statement, place: Place, isList: boolean) => boolean>> = {
+  body: endsFrontMatter,
+  history: endsHistory,
+  other: (statement, place) => place.after === null && endsHistory(statement, place),
+  exam: endsTechnique,
+  technique: endsTechnique,
+  comparison: endsTechnique,
+  recommendation: endsRecommendation,
+};
+
 /** Where findings start, with no heading of their own, in a section that is about something else. */
 export function findUnheadedFindings(
   plain: string,
@@ -32,12 +42,15 @@ export function findUnheadedFindings(
   place: Place,
 ): { start: number; underBodyPart: boolean } | null {
   const isList = LIST_MARKER.test(plain.slice(section.start, section.start + 8));
+  const isFinding = FINDING_TESTS[section.kind];
+  if (!isFinding) return null;
   let previousEnd = section.start;
   for (const { start, end } of splitSentences(plain, section)) {
     const words = plain.slice(start, end);
     const label = subheadingOf(words);
     const isFirst = start === section.start;
-    const underBodyPart = !isFirst && label !== null && namesBodyPart(words.slice(label.start, label.end));
+    const underBodyPart =
+      (!isFirst || section.kind === "body") && label !== null && namesBodyPart(words.slice(label.start, label.end));
     const statement = {
       kind: section.kind,
       words,
@@ -45,21 +58,27 @@ export function findUnheadedFindings(
       underBodyPart,
       breaks: countBreaks(plain.slice(previousEnd, start)),
     };
-    const isFinding =
-      section.kind === "recommendation"
-        ? endsRecommendation(statement, place, isList)
-        : (section.kind === "history" ? endsHistory : endsTechnique)(statement, place);
-    if (isFinding) return { start, underBodyPart };
+    if (isFinding(statement, place, isList)) return { start, underBodyPart };
     previousEnd = end;
   }
   return null;
+}
+
+/** Above the headings stand letterheads, titles and requests. */
+function endsFrontMatter({ words, underBodyPart }: Statement): boolean {
+  const isTitle = !words.includes(":") || !words.endsWith(".") || TECHNIQUE_CUE.test(words);
+  return ((underBodyPart && !isTitle) || FINDING_CUE.test(words)) && !isAboutPatient(words);
+}
+
+function isAboutPatient(words: string): boolean {
+  return HISTORY_CUE.test(words) || QUESTION_CUE.test(words) || words.endsWith("?");
 }
 
 /** Strict, as a clinical question that is read becomes a false finding. */
 function endsHistory({ words, isFirst, breaks, underBodyPart }: Statement, place: Place): boolean {
   if (isFirst || place.findingsFollow) return false;
   if (underBodyPart) return true;
-  if (HISTORY_CUE.test(words) || QUESTION_CUE.test(words) || words.endsWith("?")) return false;
+  if (isAboutPatient(words)) return false;
   if (place.after !== null) return place.after === "findings" && FINDING_CUE.test(words);
   if (FINDING_CUE.test(words)) return true;
   return place.isLastOfHeader && !LIST_MARKER.test(words) && breaks > (place.nothingIsRead ? 0 : 1);
@@ -67,7 +86,10 @@ function endsHistory({ words, isFirst, breaks, underBodyPart }: Statement, place
 
 /** Lenient, as losing findings is worse than reading technique. */
 function endsTechnique({ kind, words, isFirst, underBodyPart }: Statement, place: Place): boolean {
-  if (place.findingsFollow) return underBodyPart && !TECHNIQUE_CUE.test(words);
+  if (place.findingsFollow) {
+    const reports = !isFirst && kind !== "comparison" && FINDING_CUE.test(words) && !isAboutPatient(words);
+    return (underBodyPart || reports) && !TECHNIQUE_CUE.test(words);
+  }
   if (isFirst)
     return kind === "comparison" ? CHANGE_CUE.test(words) : FINDING_CUE.test(words) && !QUESTION_CUE.test(words);
   if (underBodyPart || FINDING_CUE.test(words)) return true;

@@ -17,7 +17,7 @@ import { UNFINISHED_AFTER } from "./vocabulary/words.ts";
 /** Banners, names and clerical fields are short. */
 const MAX_LINE = 160;
 const SIGNATURES = new RegExp(`${SIGNATURE}|(?<=^\\W{0,40}|[.!?][\\s,*]{1,6})${OPENING_SIGNATURE}`, "i");
-const BANNER_LINE = new RegExp(`^[\\W_]*(?:${BANNER}[\\W_]*)?$`, "i");
+const BANNER_LINE = new RegExp(`^[\\W_]*${BANNER}[\\W_]*$`, "i");
 const FIELD_LINE = new RegExp(`^${FIELD}\\.? ?[:#]`, "i");
 const NAME = String.raw`(?:\p{Lu}[\p{L}.'’-]*,? ){1,5}`;
 const NAME_LINE = new RegExp(`^(?:${NAME}(?:${CREDENTIAL.source},? ?)+|Dr\\.? ${NAME}?\\p{Lu}[\\p{L}'’-]+)$`, "u");

@@ -111,6 +111,8 @@ describe("findings without a heading", () => {
     ]);
   });
 
+  it("may be in any script", () => expect(sectionsOf("Киста печени")).toEqual(["body: Киста печени"]));
+
   it.each([
     ["Small nodule.", "body"],
     ["TECHNIQUE: Axial images were obtained. Contrast was given. Small nodule.", "body"],
@@ -120,6 +122,23 @@ describe("findings without a heading", () => {
   ])("are read in %j", (start, kind) => {
     expect(readOf(`${start}\nIMPRESSION: Benign.`)).toEqual([`${kind}: Small nodule.`, "impression: Benign."]);
   });
+
+  it.each(["City Hospital\n", "TECHNIQUE: Axial CT.\n"])(
+    "are read after %j though a findings heading comes later",
+    (start) => {
+      expect(readOf(`${start}There is a nodule.\nRESULT: Abnormal.`)).toEqual([
+        "body: There is a nodule.",
+        "findings: Abnormal.",
+      ]);
+    },
+  );
+
+  it.each(["Known cancer, there is concern for a mass.", "CHEST\nPneumonia last week."])(
+    "are not seen in the request %j",
+    (start) => {
+      expect(readOf(`${start}\nFINDINGS: Cyst.`)).toEqual(["findings: Cyst."]);
+    },
+  );
 
   it("start at an organ subheading", () => {
     expect(sectionsOf("TECHNIQUE: Axial CT\nLIVER: Cyst.\nSPLEEN: Normal.")).toEqual([
