@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { feedsSchema } from "../../src/hl7/feed-profile.ts";
+import { feedbackSettings } from "../feedback/settings.ts";
 import { gatewaySettings } from "../gateway/settings.ts";
 import { inferenceSettings } from "../inference/settings.ts";
 import { processorSettings } from "../processor/settings.ts";
@@ -18,6 +19,7 @@ export const settingsSchema = z.strictObject({
   lexicon: name.optional().describe("a file that extends the lexicon"),
   ...inferenceSettings,
   ...processorSettings,
+  ...feedbackSettings,
   kafkaBrokers: z
     .array(z.string().regex(/^[^\s,]+:\d{1,5}$/, "expected HOST:PORT"))
     .min(1)

@@ -34,7 +34,7 @@ export function outlastOutages(annotator: Annotator, waiting: Waiting): Annotato
           await waitForProbe(annotator, waiting);
           const kind = error instanceof RadthreadError && error.code === "unavailable" ? "unanswered" : "answered";
           // No probe came before the first try, so its failure says nothing of the report.
-          if (tries > 1 && ++failures[kind] === MOST_FAILURES[kind]) throw error;
+          if (tries > 1 && ++failures[kind] === MOST_FAILURES[kind]) throw givenUp(error);
         }
       }
     },
@@ -51,4 +51,11 @@ async function waitForProbe(annotator: Annotator, { signal, onFailure }: Waiting
       await pauseAfter(failures, signal);
     }
   }
+}
+
+function givenUp(cause: unknown): RadthreadError {
+  const fault = cause instanceof RadthreadError ? `: ${cause.message}` : "";
+  return new RadthreadError("bad-input", `inference works on others but keeps failing on this report${fault}`, {
+    cause,
+  });
 }

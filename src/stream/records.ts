@@ -46,6 +46,8 @@ const outcomeSchema = z.discriminatedUnion("outcome", [
   receipt.extend({
     outcome: z.literal("accepted"),
     reports: z.array(z.object({ id: z.string(), versionId: z.string() })),
+    /** Each guess that was made in reading the message. */
+    warnings: z.array(z.string()).optional(),
   }),
   receipt.extend({ outcome: z.literal("merge"), merges: z.array(z.object({ from: patientId, into: patientId })) }),
   receipt.extend({ outcome: z.enum(["skipped", "dead-letter"]), reason: z.string(), detail: z.string() }),

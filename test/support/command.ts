@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { until } from "./streams.ts";
 
 const MAIN = join(import.meta.dirname, "../../dist/services/cli/main.js");
 
@@ -98,8 +99,14 @@ export async function reportsOf({ url }: Pick<Serving, "url">, accession: string
   return reports;
 }
 
-/** The sum of a metric's series whose line starts with `series`, such as `name` or `name{outcome="skipped"`. */
-export async function metricOf({ url }: Pick<Serving, "url">, series: string): Promise<number> {
-  const lines = (await (await fetch(`${url}/metrics`)).text()).split("\n").filter((line) => line.startsWith(series));
+/** The sum of the series whose line of /metrics matches, or starts with such text as `name{outcome="skipped"`. */
+export async function metricOf({ url }: Pick<Serving, "url">, series: string | RegExp): Promise<number> {
+  const all = (await (await fetch(`${url}/metrics`)).text()).split("\n");
+  const lines = all.filter((line) => (typeof series === "string" ? line.startsWith(series) : series.test(line)));
   return lines.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
+}
+
+/** Waits until all that a one-machine `serve` has acknowledged is in its store. */
+export async function drained(serving: Serving): Promise<void> {
+  await until(async () => (await metricOf(serving, /^radthread_inbox_records.*(hl7|results|outcomes)/)) === 0);
 }

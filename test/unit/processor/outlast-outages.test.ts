@@ -37,7 +37,10 @@ test("a good report outlasts a service that goes down again each time it has com
 });
 
 test.each<ErrorCode>(["unavailable", "bad-model"])("a report that alone always gets %s is given up", async (code) => {
-  await expect(annotate(({ isReport }) => isReport && code)).rejects.toMatchObject({ code });
+  await expect(annotate(({ isReport }) => isReport && code)).rejects.toMatchObject({
+    code: "bad-input",
+    cause: { code },
+  });
 });
 
 test("a stop ends the wait", async () => {

@@ -1,0 +1,69 @@
+import type { Logger } from "pino";
+import { RadthreadError } from "../../src/error.ts";
+
+export interface Part {
+  stop(): Promise<void>;
+  isReady?(): boolean | Promise<boolean>;
+}
+
+/** Owns the running parts of one process, and stops them in the reverse order of their start. */
+export class Lifetime {
+  readonly #parts: Part[] = [];
+  readonly #ending = new AbortController();
+  readonly #log: Logger;
+  #failure: RadthreadError | undefined;
+
+  constructor(log: Logger) {
+    this.#log = log;
+  }
+
+  /** Aborts once the process has been told to stop, or has failed. */
+  get signal(): AbortSignal {
+    return this.#ending.signal;
+  }
+
+  /** Holds a part that has started. Throws if the process is already ending, so that no more are started. */
+  add<T extends Part>(part: T): T {
+    this.#parts.push(part);
+    this.signal.throwIfAborted();
+    return part;
+  }
+
+  async isReady(): Promise<boolean> {
+    const answers = await Promise.all(this.#parts.map((part) => part.isReady?.() ?? true));
+    return !this.signal.aborted && answers.every(Boolean);
+  }
+
+  /** Ends the process with a non-zero status. */
+  fail(err: unknown): void {
+    if (err === this.signal.reason) return;
+    if (!(err instanceof RadthreadError)) this.#log.fatal({ err }, "an unforeseen error");
+    this.#failure ??=
+      err instanceof RadthreadError
+        ? err
+        : new RadthreadError("unavailable", "stopped by an unforeseen error; see the log");
+    this.#ending.abort();
+  }
+
+  /** Starts the parts, runs until a signal or a failure, and drains. */
+  async run(start: () => Promise<void>, drainTimeoutMs: number): Promise<void> {
+    const ended = new Promise((resolve) => this.signal.addEventListener("abort", resolve));
+    // Not `once`: under npm, Ctrl-C arrives twice.
+    for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => this.#ending.abort());
+    // Node's own report of such an error has its message, which could quote a report.
+    process.on("uncaughtException", (error) => this.fail(error));
+    const starting = start().catch((error) => this.fail(error));
+    await ended;
+    setTimeout(() => this.#giveUp(drainTimeoutMs), drainTimeoutMs).unref();
+    await starting;
+    for (const part of this.#parts.toReversed()) await part.stop().catch((error) => this.fail(error));
+    if (this.#failure) throw this.#failure;
+    this.#log.info("stopped");
+  }
+
+  #giveUp(drainTimeoutMs: number): never {
+    const unfinished = `work was still in hand after ${drainTimeoutMs} ms; the next start takes it up`;
+    console.error(`radthread: ${this.#failure?.message ?? unfinished}`);
+    process.exit(1);
+  }
+}

@@ -1,0 +1,25 @@
+import { destination, type LevelWithSilent, type Logger, pino, stdTimeFunctions } from "pino";
+import { RadthreadError } from "../../src/error.ts";
+import { codeOf } from "../../src/store/database-error.ts";
+
+/** JSON lines on standard output, written at once so that none is lost at an exit. */
+export function createLog(level: LevelWithSilent): Logger {
+  return pino(
+    {
+      level,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      serializers: { err: describeError },
+    },
+    destination({ sync: true }),
+  );
+}
+
+/** Another library's message can quote its input, so only our own is logged. The rest give where they arose. */
+export function describeError(error: unknown): object {
+  if (error instanceof RadthreadError) return { code: error.code, message: error.message };
+  if (!(error instanceof Error)) return { type: typeof error };
+  const [, ...afterMessage] = (error.stack ?? "").split(error.message || "\n");
+  const frames = afterMessage.join(error.message || "\n").match(/^ +at .*/gm) ?? [];
+  return { type: error.name, code: codeOf(error), frames: frames.map((frame) => frame.trim()) };
+}

@@ -1,0 +1,66 @@
+import type { FastifyInstance } from "fastify";
+import type { Annotator } from "../../src/coref/annotation.ts";
+import { type Lexicon, loadLexicon } from "../../src/observation/lexicon.ts";
+import { RemoteAnnotator } from "../../src/rpc/client.ts";
+import { encodeMessage } from "../../src/stream/records.ts";
+import { type Stream, TOPICS } from "../../src/stream/stream.ts";
+import { startFeedback } from "../feedback/feedback.ts";
+import { startGateway } from "../gateway/gateway.ts";
+import { serveGrpc } from "../inference/grpc-server.ts";
+import { startInference } from "../inference/inference.ts";
+import { startProcessor } from "../processor/processor.ts";
+import { type Context, openInbox, openKafka } from "./serve-stream.ts";
+
+type Stage = Context & { http: FastifyInstance };
+
+/** The ports that it opened, besides HTTP's. */
+export type Start = (stage: Stage) => Promise<{ mllpPort?: number; grpcPort?: number }>;
+
+/** From the end of the flow to its start, so that the gateway opens last and closes first. */
+export const startEverything: Start = async (stage) => {
+  const lexicon = await loadLexicon(stage.settings.lexicon);
+  const stream = await openInbox(stage, [TOPICS.current]);
+  const annotator = stage.lifetime.add(await startInference(stage));
+  await feedback(stage, stream, lexicon);
+  await processor(stage, { stream, annotator, lexicon });
+  return gateway(stage, stream);
+};
+
+export const SERVICES = {
+  gateway: async (stage) => gateway(stage, await openKafka(stage)),
+  async processor(stage) {
+    const lexicon = await loadLexicon(stage.settings.lexicon);
+    const annotator = new RemoteAnnotator(stage.settings.inferenceAddress);
+    stage.lifetime.add({ stop: async () => annotator.close() });
+    await processor(stage, { stream: await openKafka(stage), annotator, lexicon });
+    return {};
+  },
+  async inference(stage) {
+    const annotator = stage.lifetime.add(await startInference(stage));
+    const { grpcPort } = stage.lifetime.add(await serveGrpc(annotator, stage.settings));
+    return { grpcPort };
+  },
+  async feedback(stage) {
+    const lexicon = await loadLexicon(stage.settings.lexicon);
+    await feedback(stage, await openKafka(stage), lexicon);
+    return {};
+  },
+} satisfies Record<string, Start>;
+export type ServiceName = keyof typeof SERVICES;
+
+async function gateway(stage: Stage, stream: Stream): ReturnType<Start> {
+  const started = await startGateway({ ...stage, accept: (message) => stream.publish([encodeMessage(message)]) });
+  return { mllpPort: stage.lifetime.add(started).mllpPort };
+}
+
+async function processor(
+  stage: Stage,
+  parts: { stream: Stream; annotator: Annotator; lexicon: Lexicon },
+): Promise<void> {
+  const { settings, lifetime, registry, log } = stage;
+  lifetime.add(await startProcessor({ ...parts, feeds: settings.feeds, registry, log }));
+}
+
+async function feedback(stage: Stage, stream: Stream, lexicon: Lexicon): Promise<void> {
+  stage.lifetime.add(await startFeedback({ ...stage, stream, lexicon }));
+}

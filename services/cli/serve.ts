@@ -1,0 +1,43 @@
+import { Argument, type Command } from "commander";
+import { collectDefaultMetrics, Registry } from "prom-client";
+import { RadthreadError } from "../../src/error.ts";
+import { showExamples } from "./demo.ts";
+import { createHttp, listen } from "./serve-http.ts";
+import { Lifetime } from "./serve-lifetime.ts";
+import { createLog } from "./serve-log.ts";
+import { SERVICES, type ServiceName, type Start, startEverything } from "./serve-stages.ts";
+import { addSettings, readSettings } from "./settings.ts";
+import { SETTING_KEYS } from "./settings-schema.ts";
+
+export function addServeCommand(program: Command): void {
+  const command = program
+    .command("serve")
+    .description("take an HL7 feed and serve its results: on one machine with SQLite, or as one service on Kafka")
+    .addArgument(
+      new Argument("[service]", "run only this service of the distributed form").choices(Object.keys(SERVICES)),
+    )
+    .option("--examples", "send a few fictional reports through, and print their observations");
+  addSettings(command, SETTING_KEYS).action(serve);
+}
+
+async function serve(service: ServiceName | undefined, flags: { examples?: true }, command: Command): Promise<void> {
+  if (service && flags.examples)
+    throw new RadthreadError("bad-setting", `--examples needs every stage, not ${service} alone`);
+  const settings = readSettings(command);
+  const log = createLog(settings.logLevel ?? (flags.examples ? "warn" : "info")).child({ service: service ?? "all" });
+  const lifetime = new Lifetime(log);
+  const registry = new Registry();
+  collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
+  const http = createHttp(registry, () => lifetime.isReady());
+
+  await lifetime.run(async () => {
+    const start: Start = service ? SERVICES[service] : startEverything;
+    const ports = await start({ settings, lifetime, http, registry, log });
+    const httpPort = await listen(http, settings.host, settings.httpPort);
+    lifetime.add({ stop: () => http.close() });
+    log.info({ host: settings.host, httpPort, ...ports }, "ready");
+    if (flags.examples && ports.mllpPort) {
+      await showExamples({ host: settings.host, mllpPort: ports.mllpPort, httpPort }, lifetime.signal);
+    }
+  }, settings.drainTimeoutMs);
+}

@@ -1,0 +1,31 @@
+import { Counter, exponentialBuckets, Histogram, type Registry } from "prom-client";
+
+export interface Metrics {
+  messages: Counter<"outcome" | "reason">;
+  reports: Counter<"status">;
+  observations: Counter<"presence">;
+  checks: Counter<"kind">;
+  warnings: Counter;
+  inferenceFailures: Counter;
+  messageSeconds: Histogram;
+}
+
+export function createMetrics(registry: Registry): Metrics {
+  const registers = [registry];
+  const counter = <Label extends string>(name: string, help: string, labelNames: Label[]): Counter<Label> =>
+    new Counter({ name: `radthread_processor_${name}_total`, help, labelNames, registers });
+  return {
+    messages: counter("messages", "Messages by outcome, and by reason where there is one", ["outcome", "reason"]),
+    reports: counter("reports", "Results published, by the report's status", ["status"]),
+    observations: counter("observations", "Observations in those results", ["presence"]),
+    checks: counter("checks", "Checks raised in those results", ["kind"]),
+    warnings: counter("warnings", "Guesses made in reading accepted messages; the log names each", []),
+    inferenceFailures: counter("inference_failures", "Calls to inference that failed, probes included", []),
+    messageSeconds: new Histogram({
+      name: "radthread_processor_message_seconds",
+      help: "Time from taking a message to its durable outcome",
+      buckets: exponentialBuckets(0.01, 2, 13),
+      registers,
+    }),
+  };
+}

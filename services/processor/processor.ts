@@ -1,0 +1,85 @@
+import type { Logger } from "pino";
+import type { Registry } from "prom-client";
+import { RadthreadError } from "../../src/error.ts";
+import { splitMessages } from "../../src/hl7/split-messages.ts";
+import { hashId } from "../../src/report/report.ts";
+import { decodeMessage, encodeDeadLetter, encodeOutcome, encodeResult } from "../../src/stream/records.ts";
+import { type Consumer, type StoredRecord, type Stream, type StreamRecord, TOPICS } from "../../src/stream/stream.ts";
+import { createMetrics, type Metrics } from "./metrics.ts";
+import { outlastOutages } from "./outlast-outages.ts";
+import { failed, type Pipeline, type Processed, processMessage } from "./process-message.ts";
+
+interface ProcessorOptions extends Pipeline {
+  stream: Stream;
+  registry: Registry;
+  log: Logger;
+}
+
+/** Turns each message on `radthread.hl7` into its results and then its one outcome. */
+export function startProcessor({ stream, registry, log, ...pipeline }: ProcessorOptions): Promise<Consumer> {
+  const metrics = createMetrics(registry);
+
+  async function handle(record: StoredRecord, signal: AbortSignal): Promise<void> {
+    const { receipt, ...received } = decodeMessage(record);
+    const onFailure = (err: unknown): void => {
+      metrics.inferenceFailures.inc();
+      log.warn({ err, position: record.position }, "inference failed, and will be tried again");
+    };
+    const annotator = outlastOutages(pipeline.annotator, { signal, onFailure });
+    const messages = splitMessages(received.bytes);
+    for (const [index, bytes] of messages.entries()) {
+      signal.throwIfAborted();
+      const stopTimer = metrics.messageSeconds.startTimer();
+      const id = hashId(receipt, index);
+      const processed = await processMessage(id, { ...received, bytes }, { ...pipeline, annotator });
+      // A failure while stopping may be no more than the stop, so it is left for the next start to judge.
+      if (processed.error) signal.throwIfAborted();
+      const published = await publish(stream, processed, { ...record, key: id, value: bytes });
+      stopTimer();
+      count(published, metrics);
+      logOutcome(published, log);
+    }
+  }
+
+  return stream.consume({ topic: TOPICS.hl7, group: "radthread.processor", handle });
+}
+
+/** The outcome goes last, so that whoever reads it can count on the rest. Gives what was published in the end. */
+async function publish(stream: Stream, processed: Processed, message: StreamRecord): Promise<Processed> {
+  const { outcome, results } = processed;
+  try {
+    await stream.publish([
+      ...results.map((result) => encodeResult({ result, backfill: outcome.backfill })),
+      ...(outcome.outcome === "dead-letter" ? [encodeDeadLetter(message, outcome)] : []),
+      encodeOutcome(outcome),
+    ]);
+    return processed;
+  } catch (error) {
+    const willNeverFit = error instanceof RadthreadError && error.code === "too-large";
+    if (!willNeverFit || outcome.outcome === "dead-letter") throw error;
+    return publish(stream, failed(outcome, error), message);
+  }
+}
+
+function count({ outcome, results }: Processed, metrics: Metrics): void {
+  metrics.messages.inc({ outcome: outcome.outcome, reason: "reason" in outcome ? outcome.reason : "" });
+  if ("warnings" in outcome) metrics.warnings.inc(outcome.warnings?.length ?? 0);
+  for (const { status, observations, checks } of results) {
+    metrics.reports.inc({ status });
+    for (const { presence } of observations) metrics.observations.inc({ presence });
+    for (const { kind } of checks) metrics.checks.inc({ kind });
+  }
+}
+
+function logOutcome({ outcome: record, error }: Processed, log: Logger): void {
+  // Not the whole record: a merge has patient ids.
+  const entry = {
+    messageId: record.id,
+    feed: record.feed,
+    outcome: record.outcome,
+    ...("reason" in record && { reason: record.reason, detail: record.detail }),
+    ...("reports" in record && { reports: record.reports.map(({ id }) => id), warnings: record.warnings }),
+    err: error,
+  };
+  log[record.outcome === "dead-letter" ? "warn" : "info"](entry, "a message has its outcome");
+}

@@ -1,0 +1,52 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Command } from "commander";
+import { expect, test } from "vitest";
+import { addSettings, readSettings } from "../../../services/cli/settings.ts";
+import { SETTING_KEYS } from "../../../services/cli/settings-schema.ts";
+import { scratchFolder } from "../../support/streams.ts";
+
+function read({ flags = [], env = {}, file }: { flags?: string[]; env?: Record<string, string>; file?: string }) {
+  const path = join(scratchFolder(), "site.yaml");
+  if (file !== undefined) writeFileSync(path, file);
+  const args = file === undefined ? flags : [...flags, "--config", path];
+  return readSettings(addSettings(new Command(), SETTING_KEYS).parse(args, { from: "user" }), env);
+}
+
+test("by default everything listens on loopback", () => {
+  expect(read({})).toMatchObject({ host: "127.0.0.1", httpPort: 8080, mllpPort: 2575, feeds: {} });
+});
+
+test("a flag beats a variable, which beats the file", () => {
+  const settings = read({
+    flags: ["--http-port", "0"],
+    env: { RADTHREAD_HTTP_PORT: "2", RADTHREAD_MLLP_PORT: "2", RADTHREAD_GRPC_PORT: "" },
+    file: "httpPort: 3\nmllpPort: 3\ngrpcPort: 3",
+  });
+  expect(settings).toMatchObject({ httpPort: 0, mllpPort: 2, grpcPort: 3 });
+});
+
+test("a flag is read as its setting's type", () => {
+  const settings = read({ flags: ["--data", "2025", "--kafka-brokers", "a:1, b:2", "--feeds", '{"ris":{}}'] });
+  expect(settings).toMatchObject({ data: "2025", kafkaBrokers: ["a:1", "b:2"], feeds: { ris: {} } });
+});
+
+test.each(["", '\uFEFF{"httpPort": 8080}'])("the config file may be %j", (file) => {
+  expect(read({ file }).httpPort).toBe(8080);
+});
+
+test.each([
+  [{ flags: ["--http-port", "70000"] }, /^bad httpPort in --http-port: .*65535$/],
+  [{ env: { RADTHREAD_WORKERS: "many" } }, /^bad workers in RADTHREAD_WORKERS: .*number/],
+  [{ file: "http-port: 1" }, /^unknown setting http-port in .*site\.yaml .*httpPort/],
+  [{ file: "feeds:\n  ris:\n    colour: red" }, /^unknown setting feeds\.ris\.colour in .*site\.yaml$/],
+  [{ file: "host: a\nhost: b" }, /site\.yaml is not YAML or JSON: duplicate key at line 2$/],
+  [{ file: "- host" }, /site\.yaml must hold settings/],
+  [{ flags: ["--config", "no-such.yaml"] }, /^cannot read the config file no-such\.yaml \(ENOENT\)$/],
+])("%j is refused with one line that says where", (given, line) => {
+  expect(() => read(given)).toThrow(line);
+});
+
+test.each(['databaseUrl: "SECRET', "databaseUrl: SECRET"])("the error for %s does not quote the value", (file) => {
+  expect(() => read({ file })).toThrow(expect.objectContaining({ message: expect.not.stringContaining("SECRET") }));
+});
