@@ -1,15 +1,29 @@
 import type { Annotation } from "../coref/annotation.ts";
 import type { Report } from "../report/report.ts";
+import { checkCritical, checkOmissions } from "./checks/attention.ts";
+import { checkChain } from "./checks/chain.ts";
+import { checkLookAlikes } from "./checks/look-alikes.ts";
+import { checkSides } from "./checks/sides.ts";
+import { gatherFindings } from "./findings.ts";
 import type { Lexicon } from "./lexicon.ts";
 import type { Check, Observation } from "./observation.ts";
 
-/** What a reviewer should look at in a report. */
+/** What a reviewer should look at among the observations that `observe` gave for this report and annotation. */
 export function findChecks(
-  _report: Report,
-  { observations }: { annotation: Annotation; observations: Observation[] },
+  report: Report,
+  { annotation, observations }: { annotation: Annotation; observations: readonly Observation[] },
   lexicon: Lexicon,
 ): Check[] {
-  return observations
-    .filter(({ concept, presence }) => presence === "present" && lexicon.concepts.get(concept ?? "")?.critical)
-    .map(({ id, name }) => ({ kind: "critical", observations: [id], message: `Critical finding: ${name}.` }));
+  const byId = new Map(observations.map((observation) => [observation.id, observation]));
+  const findings = gatherFindings(report, annotation, lexicon).flatMap((finding) => {
+    const observation = byId.get(finding.observation.id);
+    return observation ? { ...finding, observation } : [];
+  });
+  const differences = [...findings.flatMap(checkChain), ...checkSides(report, findings), ...checkLookAlikes(findings)];
+  const disputed = new Set(differences.flatMap((check) => check.observations));
+  // A finding that the Impression gets wrong is not also one that it leaves out.
+  const omissions = checkOmissions(report, findings).filter(
+    (check) => !check.observations.some((id) => disputed.has(id)),
+  );
+  return [...findings.flatMap(checkCritical), ...differences, ...omissions];
 }

@@ -107,7 +107,10 @@ function sensesOf({ path, concept, synonyms }: Entry, anatomy: Map<string, Conce
     if (unknown) throw lexiconError(path, `"${name}" names the place "${unknown}", which is not under anatomy`);
     if (!/[\p{L}\p{N}]/u.test(pattern)) throw lexiconError(path, `"${name}" has a synonym with no words`);
     const implied = places.length > 0 && kind !== "anatomy" ? null : organ;
-    return phrasesOf(pattern).map((phrase): [Term, string[]] => [{ phrase, kind, concept: name, organ: implied }, places]);
+    return phrasesOf(pattern).map((phrase): [Term, string[]] => [
+      { phrase, kind, concept: name, organ: implied },
+      places,
+    ]);
   });
 }
 

@@ -1,37 +1,16 @@
-import { type Annotation, chainsOf } from "../coref/annotation.ts";
-import { hashId, type Report } from "../report/report.ts";
-import { quoter } from "../report/span.ts";
+import type { Annotation } from "../coref/annotation.ts";
+import type { Report } from "../report/report.ts";
+import { gatherFindings } from "./findings.ts";
 import type { Lexicon } from "./lexicon.ts";
 import type { Observation } from "./observation.ts";
+import { findSummaries } from "./summaries.ts";
 
-/** One observation for each finding or device that the annotation has in the report. */
+/** One observation for each finding or device that the annotation has in the report, in the order of first mention. */
 export function observe(report: Report, annotation: Annotation, lexicon: Lexicon): Observation[] {
-  const quote = quoter(report.text);
-  return [...chainsOf(annotation.mentions)].flatMap(([entity, mentions]) => {
-    const [first] = mentions;
-    if (!first || first.kind === "anatomy") return [];
-    const concept = lexicon.findings.find(quote(first).split(/\s+/)).at(-1)?.terms[0]?.concept ?? null;
-    const site = annotation.attributes.find(({ kind, entities }) => kind === "site" && entities.includes(entity));
-    return {
-      id: hashId(report.id, first.start),
-      entity,
-      kind: first.kind,
-      name: concept ?? quote(first),
-      concept,
-      code: null,
-      presence: first.presence,
-      qualifiedAbsence: false,
-      qualifiers: [],
-      change: mentions.findLast(({ change }) => change)?.change ?? null,
-      site: site ? quote(site) : null,
-      siteCode: null,
-      laterality: null,
-      sizeMm: [],
-      priorSizeMm: [],
-      members: [],
-      conflicts: [],
-      evidence: mentions.map(({ start, end }) => ({ start, end, text: quote({ start, end }) })),
-      agreement: null,
-    };
-  });
+  const findings = gatherFindings(report, annotation, lexicon);
+  const summaries = findSummaries(findings);
+  return findings.map((finding) => ({
+    ...finding.observation,
+    members: summaries.get(finding)?.map(({ observation }) => observation.id) ?? [],
+  }));
 }

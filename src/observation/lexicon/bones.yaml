@@ -100,5 +100,18 @@ findings:
     arthrodesis:
     osteotomy:
 
-actionable: [fracture, stress fracture, pathologic fracture, avulsion fracture, buckle fracture, dislocation, lytic lesion,
-  bone metastasis, bone destruction, osteomyelitis, septic arthritis, osteonecrosis]
+actionable:
+  [
+    fracture,
+    stress fracture,
+    pathologic fracture,
+    avulsion fracture,
+    buckle fracture,
+    dislocation,
+    lytic lesion,
+    bone metastasis,
+    bone destruction,
+    osteomyelitis,
+    septic arthritis,
+    osteonecrosis,
+  ]

@@ -2,9 +2,9 @@ region: chest
 
 anatomy:
   chest:
-    chest: thorax, hemithorax, hemithoraces, intrathoracic, cardiopulmonary, lower chest, thoracic
+    chest: cxr, thorax, hemithorax, hemithoraces, intrathoracic, cardiopulmonary, lower chest, thoracic
   lung:
-    lung: pulmonary, intrapulmonary, pulmonic, midlung, lung parenchyma/field/zone/volume, airspace, air space, perihilar, parahilar, infrahilar, suprahilar, retrocardiac, subpleural, perifissural, peribronchovascular, centrilobular, parenchymal @chest, upper/mid/middle/lower zone @chest
+    lung: pulmonary, intrapulmonary, pulmonic, midlung, lung parenchyma/field/zone/volume, airspace, air space, perihilar, parahilar, infrahilar, suprahilar, retrocardiac, subpleural, pleural based, perifissural, peribronchovascular, centrilobular, parenchymal @chest, upper/mid/middle/lower zone @chest
     lung base: bibasilar, bibasal, basilar @chest, basal @chest, base @chest
     lung apex: lung apices, biapical, apex @chest, apices @chest, apical @chest
     upper lobe: upper lobes
@@ -238,8 +238,38 @@ findings:
     thoracotomy: thoracotomy change
     cardiopulmonary abnormality: cardiopulmonary disease/process/finding/pathology, intrathoracic abnormality/disease/process/pathology
 
-critical: [pneumothorax, tension pneumothorax, hydropneumothorax, hemopneumothorax, hemothorax, pulmonary embolism,
-  pneumomediastinum, pneumopericardium, hemopericardium, cardiac tamponade, pulmonary hemorrhage, mediastinal hematoma,
-  right heart strain, flail chest, septic emboli]
-actionable: [pulmonary nodule, pulmonary mass, lung cancer, pulmonary metastasis, pleural nodule, mediastinal mass,
-  lung abscess, empyema, pneumonia, tuberculosis, pulmonary cavity, rib fracture, mesothelioma, thymoma]
+critical:
+  [
+    pneumothorax,
+    tension pneumothorax,
+    hydropneumothorax,
+    hemopneumothorax,
+    hemothorax,
+    pulmonary embolism,
+    pneumomediastinum,
+    pneumopericardium,
+    hemopericardium,
+    cardiac tamponade,
+    pulmonary hemorrhage,
+    mediastinal hematoma,
+    right heart strain,
+    flail chest,
+    septic emboli,
+  ]
+actionable:
+  [
+    pulmonary nodule,
+    pulmonary mass,
+    lung cancer,
+    pulmonary metastasis,
+    pleural nodule,
+    mediastinal mass,
+    lung abscess,
+    empyema,
+    pneumonia,
+    tuberculosis,
+    pulmonary cavity,
+    rib fracture,
+    mesothelioma,
+    thymoma,
+  ]

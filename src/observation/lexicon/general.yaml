@@ -35,7 +35,7 @@ findings:
     hyperintensity: hyperintense, hyperintense signal/focus, high/increased signal
     signal abnormality: abnormal signal, signal change/alteration
     restricted diffusion: diffusion restriction, reduced diffusion
-    enhancement: contrast enhancement
+    abnormal enhancement: pathologic/pathological enhancement
     hyperenhancement: hyperenhancing
     washout:
     filling defect:
@@ -121,5 +121,22 @@ findings:
     situs inversus:
 
 critical: [hemorrhage, necrotizing fasciitis, perforation, torsion]
-actionable: [nodule, mass, neoplasm, malignancy, carcinoma, adenocarcinoma, squamous cell carcinoma, sarcoma, lymphoma,
-  neuroendocrine tumor, metastasis, nodal metastasis, recurrence, lymphadenopathy, abscess, foreign body]
+actionable:
+  [
+    nodule,
+    mass,
+    neoplasm,
+    malignancy,
+    carcinoma,
+    adenocarcinoma,
+    squamous cell carcinoma,
+    sarcoma,
+    lymphoma,
+    neuroendocrine tumor,
+    metastasis,
+    nodal metastasis,
+    recurrence,
+    lymphadenopathy,
+    abscess,
+    foreign body,
+  ]

@@ -107,7 +107,29 @@ findings:
     collateral vessels: collateral, collateral vein/circulation, collateralization
     vasculitis: arteritis, aortitis
 
-critical: [aortic dissection, aortic injury, aortic rupture, aortic intramural hematoma, dissection, embolus,
-  large vessel occlusion, active extravasation, deep vein thrombosis]
-actionable: [aneurysm, aortic aneurysm, abdominal aortic aneurysm, thoracic aortic aneurysm, pseudoaneurysm, endoleak,
-  penetrating aortic ulcer, thrombus, tumor thrombus, portal vein thrombosis, arteriovenous malformation]
+critical:
+  [
+    aortic dissection,
+    aortic injury,
+    aortic rupture,
+    aortic intramural hematoma,
+    dissection,
+    embolus,
+    large vessel occlusion,
+    active extravasation,
+    deep vein thrombosis,
+  ]
+actionable:
+  [
+    aneurysm,
+    aortic aneurysm,
+    abdominal aortic aneurysm,
+    thoracic aortic aneurysm,
+    pseudoaneurysm,
+    endoleak,
+    penetrating aortic ulcer,
+    thrombus,
+    tumor thrombus,
+    portal vein thrombosis,
+    arteriovenous malformation,
+  ]

@@ -1,0 +1,37 @@
+import type { Finding } from "../findings.ts";
+import type { Check, Conflict } from "../observation.ts";
+import { sizesAgree } from "../size.ts";
+import { checkOn, concluded, described, difference, sizeText } from "./parts.ts";
+
+const KINDS: Record<Conflict["field"], Check["kind"]> = {
+  laterality: "side-differs",
+  site: "organ-differs",
+  presence: "presence-differs",
+};
+
+/** Where the mentions of one finding contradict each other. */
+export function checkChain(finding: Finding): Check[] {
+  const { name, conflicts } = finding.observation;
+  return [
+    ...conflicts
+      .filter(isContradiction)
+      .map(({ field, values }) => checkOn(KINDS[field], [finding], `${name}: given as ${values.join(" and as ")}`)),
+    ...checkSize(finding),
+  ];
+}
+
+/** A hedge beside a plain statement is a difference of degree, and one side is part of both. */
+function isContradiction({ field, values }: Conflict): boolean {
+  if (field === "presence") return values.includes("present") && values.includes("absent");
+  return field === "site" || (values.includes("left") && values.includes("right"));
+}
+
+function checkSize(finding: Finding): Check[] {
+  const isCorrected = finding.statements.some(
+    ({ sizes, passage }) => sizes.length > 0 && passage.sentence.section.kind === "addendum",
+  );
+  const given = described(finding).flatMap(({ sizes }) => sizes);
+  const [summed] = concluded(finding).flatMap(({ sizes }) => sizes);
+  if (isCorrected || !given[0] || !summed || given.some((size) => sizesAgree(size, summed))) return [];
+  return [difference("size-differs", [finding], [given[0], summed].map(sizeText))];
+}

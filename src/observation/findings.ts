@@ -1,0 +1,109 @@
+import type { Annotation } from "../coref/annotation.ts";
+import { hashId, type Report } from "../report/report.ts";
+import { byPosition, quoter, type Span } from "../report/span.ts";
+import { chooseName, isPicked, type Name } from "./choose-name.ts";
+import type { Concept, Lexicon } from "./lexicon.ts";
+import { distinct, groupBy } from "./lists.ts";
+import { familyOf } from "./naming.ts";
+import type { Observation } from "./observation.ts";
+import { findPassages } from "./passage.ts";
+import {
+  asserting,
+  reconcileChange,
+  reconcilePresence,
+  reconcileQualifiers,
+  reconcileSide,
+  reconcileSite,
+  settled,
+} from "./reconcile.ts";
+import { regionOfReport } from "./region.ts";
+import { sizesAgree } from "./size.ts";
+import { splitChain, type Thread } from "./split-chain.ts";
+import { readStatements, type Statement } from "./statement.ts";
+
+/** An observation with what it was made from, for comparing it with the others of its report. */
+export interface Finding {
+  observation: Observation;
+  statements: Thread;
+  concept: Concept | null;
+  /** The same for like things in any organ: all nodules, all effusions. */
+  family: string;
+  places: Concept[];
+  organs: string[];
+}
+
+/** The findings and devices of a report, in the order of first mention. Summaries do not have their members yet. */
+export function gatherFindings(report: Report, annotation: Annotation, lexicon: Lexicon): Finding[] {
+  const context = { region: regionOfReport(report, lexicon), lexicon };
+  const statements = findPassages(report, annotation).flatMap((passage) => readStatements(passage, context));
+  const sets = setsPickedFrom(statements);
+  const quote = quoter(report.text);
+  const seen = new Map<string, number>();
+  return groupBy(statements, ({ passage }) => passage.mention.entity)
+    .flatMap(splitChain)
+    .sort(([a], [b]) => byPosition(a.passage.mention, b.passage.mention))
+    .map((thread) => {
+      const finding = describe(thread, chooseName(thread, sets.get(thread[0].passage), lexicon), quote);
+      // Nothing that a new version or model is likely to change, such as an offset, a size or the presence.
+      const { name, laterality } = finding.observation;
+      const key = JSON.stringify([name, laterality, finding.places.map((place) => place.name)]);
+      seen.set(key, (seen.get(key) ?? 0) + 1);
+      finding.observation.id = hashId(report.id, key, seen.get(key));
+      return finding;
+    });
+}
+
+/** For each mention such as *the largest*, the nearest plural before it, or else the nearest finding. */
+function setsPickedFrom(statements: readonly Statement[]): Map<Statement["passage"], Statement> {
+  const sets = new Map<Statement["passage"], Statement>();
+  let recent: Statement[] = [];
+  for (const statement of statements) {
+    if (isPicked(statement)) {
+      const near = recent.filter(({ passage }) => passage.sentence.section === statement.passage.sentence.section);
+      const set = near.findLast(({ isPlural }) => isPlural) ?? near.at(-1);
+      if (set) sets.set(statement.passage, set);
+    } else if (!statement.isPronoun && statement.presence !== "absent") recent = [...recent.slice(-2), statement];
+  }
+  return sets;
+}
+
+function describe(statements: Thread, { name, concept }: Name, quote: (span: Span) => string): Finding {
+  const presence = reconcilePresence(statements);
+  const side = reconcileSide(statements);
+  const site = reconcileSite(statements, side);
+  const places = site.value?.places ?? [];
+  const passages = distinct(statements.map(({ passage }) => passage));
+  const agreements = passages.flatMap(({ agreement }) => agreement ?? []);
+  const isAbsent = presence.value === "absent";
+  const describing = isAbsent ? asserting(statements) : statements.filter((one) => one.presence !== "absent");
+  const { entity, kind } = statements[0].passage.mention;
+  const observation: Observation = {
+    id: "",
+    entity,
+    kind: (concept?.kind ?? kind) === "device" ? "device" : "finding",
+    name,
+    concept: concept?.name ?? null,
+    code: concept?.code ?? null,
+    presence: presence.value,
+    qualifiedAbsence: isAbsent && describing.some(({ isLimited }) => isLimited),
+    qualifiers: reconcileQualifiers(describing),
+    change: reconcileChange(statements, presence.value),
+    site: site.value?.text ?? null,
+    siteCode: places.length === 1 ? (places[0]?.code ?? null) : null,
+    laterality: side.value,
+    sizeMm: isAbsent ? [] : chooseSize(statements, "sizes"),
+    priorSizeMm: chooseSize(statements, "priorSizes"),
+    members: [],
+    conflicts: [side, site, presence].flatMap(({ conflict }) => conflict ?? []),
+    evidence: passages.map(({ mention: { start, end } }) => ({ start, end, text: quote({ start, end }) })),
+    agreement: agreements.length > 0 ? agreements.reduce((a, b) => Math.min(a, b)) : null,
+  };
+  const organs = distinct([...statements.flatMap((one) => one.organs), ...(concept?.organ ? [concept.organ] : [])]);
+  return { observation, statements, concept, family: familyOf(name), places, organs };
+}
+
+/** The first size given, with as many axes as any mention that agrees with it. */
+function chooseSize(statements: Thread, which: "sizes" | "priorSizes"): number[] {
+  const sizes = settled(statements.filter((one) => one[which].length > 0)).flatMap((one) => one[which].slice(0, 1));
+  return sizes.reduce((best, size) => (size.length > best.length && sizesAgree(best, size) ? size : best), []);
+}

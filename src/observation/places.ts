@@ -1,0 +1,64 @@
+import type { Concept, Lexicon } from "./lexicon.ts";
+import { distinct } from "./lists.ts";
+import { AREAS, NEIGHBOURING, NEIGHBOURS, TISSUES } from "./vocabulary/body.ts";
+import { CONJUNCTIONS } from "./vocabulary/grammar.ts";
+
+/** A place that a run of words names. `start` and `end` count words. */
+export interface PlaceMatch {
+  start: number;
+  end: number;
+  place: Concept;
+}
+
+/** The places among the words. `region` settles words such as *base* and *ventricle*, where the others do not. */
+export function findPlaces(words: readonly string[], region: string | null, lexicon: Lexicon): PlaceMatch[] {
+  const neighbour = words.findIndex((word, at) => at > 0 && NEIGHBOURING.has(word));
+  const senses = lexicon.places
+    .find(neighbour < 0 ? words : words.slice(0, neighbour))
+    .flatMap(({ start, end, terms }) =>
+      terms.flatMap((term) => {
+        const place = lexicon.anatomy.get(term.concept);
+        return place ? { start, end, place, regions: lexicon.onlyAt.get(term) } : [];
+      }),
+    );
+  const sure = senses.filter(({ regions }) => !regions).map(({ place }) => place);
+  const organs = sure.filter(isOrgan);
+  const here = sure.find(isRegion)?.name ?? region;
+  const isList = words.some((word) => CONJUNCTIONS.has(word));
+  const fitting = senses.filter(({ place, regions }) => {
+    if (!regions || organs.some(({ organ }) => organ === place.organ)) return true;
+    return here !== null && regions.includes(here) && (organs.length === 0 || isList);
+  });
+  return fitting.filter(({ start }, at) => start !== fitting[at - 1]?.start);
+}
+
+/** Whether the place is a whole part of the body, such as the chest. */
+export function isRegion(place: Concept): boolean {
+  return place.name === place.region;
+}
+
+/** Whether the place is in one organ, and so neither a region nor a tissue. */
+export function isOrgan(place: Concept): boolean {
+  return !AREAS.has(place.organ ?? "") && !TISSUES.has(place.organ ?? "");
+}
+
+/** Whether the place is less than its whole organ. */
+export function isPart(place: Concept): boolean {
+  return place.name !== place.organ;
+}
+
+/** The places without those that another makes exact: *lung* beside *lingula*, or *bone* beside *rib*. */
+export function narrowest(places: readonly Concept[]): Concept[] {
+  const all = distinct(places);
+  const organs = all.filter(isOrgan);
+  const tissues = all.filter((place) => TISSUES.has(place.organ ?? ""));
+  const best = [organs, tissues].find((some) => some.length > 0) ?? all;
+  return best.filter((place) => isPart(place) || !best.some((other) => isPart(other) && other.organ === place.organ));
+}
+
+/** Whether one finding cannot be in both sets of organs. An organ without a row of neighbours contradicts none. */
+export function organsContradict(a: readonly string[], b: readonly string[]): boolean {
+  const rowsOf = (organ: string) => NEIGHBOURS.filter((row) => row.includes(organ));
+  if (a.length === 0 || b.length === 0 || [...a, ...b].some((organ) => rowsOf(organ).length === 0)) return false;
+  return !a.flatMap(rowsOf).some((row) => b.some((organ) => row.includes(organ)));
+}

@@ -1,0 +1,79 @@
+import type { Qualifier } from "./observation.ts";
+import type { Passage } from "./passage.ts";
+import {
+  AFTER_PREDICATE,
+  CATEGORY,
+  GRADE,
+  LINKING,
+  LONGEST_QUALIFIER_WORDS,
+  OVERALL_CATEGORY,
+  QUALIFIERS,
+} from "./vocabulary/qualifiers.ts";
+import { textsOf, wordsOf } from "./words.ts";
+
+/** A qualifier in a run of words. `start` and `end` count words. */
+export interface QualifierMatch {
+  start: number;
+  end: number;
+  qualifier: Qualifier;
+}
+
+/** The qualifiers among a mention's words. */
+export function findQualifiers(words: readonly string[]): QualifierMatch[] {
+  const matches: QualifierMatch[] = [];
+  for (let at = 0; at < words.length; ) {
+    const match = qualifierAt(words, at);
+    if (match) matches.push(match);
+    at = match?.end ?? at + 1;
+  }
+  return matches;
+}
+
+function qualifierAt(words: readonly string[], start: number): QualifierMatch | null {
+  if (words[start] === "not" || words[start] === "non") {
+    const denied = qualifierAt(words, start + 1);
+    const qualifier = denied && { ...denied.qualifier, value: `not ${denied.qualifier.value}` };
+    if (qualifier)
+      return { start, end: denied.end, qualifier: QUALIFIERS.get(`non${denied.qualifier.value}`) ?? qualifier };
+  }
+  for (let end = Math.min(words.length, start + LONGEST_QUALIFIER_WORDS); end > start; end--) {
+    const qualifier = QUALIFIERS.get(words.slice(start, end).join(" "));
+    if (!qualifier) continue;
+    const upper = words[end] === "to" ? qualifierAt(words, end + 1) : null;
+    const degree = words[end - 1]?.endsWith("ly") ? qualifierAt(words, end) : null;
+    const second = upper ?? degree;
+    if (!second) return { start, end, qualifier };
+    // "Mild to moderate" is one value, and a "minimally displaced" fracture is not a minimal one.
+    const value = `${upper ? `${qualifier.value} to` : words[end - 1]} ${second.qualifier.value}`;
+    return { start, end: second.end, qualifier: { kind: second.qualifier.kind, value } };
+  }
+  return null;
+}
+
+/** What the rest of the sentence says of the finding: *is calcified*, *LI-RADS 5*. */
+export function qualifiersAround({ text, after, predicate, sequel, subject, before, mention }: Passage): Qualifier[] {
+  const opening = subject === before ? before : "";
+  const next = sequel.search(CATEGORY) < 12 && !OVERALL_CATEGORY.test(sequel) ? sequel : "";
+  const category = [text, after, opening, next].map((part) => CATEGORY.exec(part)).find((match) => match !== null);
+  const grade = GRADE.exec(`${text} ${after}`)?.[1];
+  const qualifiers = mention.kind === "device" ? [] : predicated(textsOf(wordsOf(predicate)));
+  if (category) qualifiers.push({ kind: "category", value: categoryName(category) });
+  if (grade) qualifiers.push({ kind: "severity", value: `grade ${grade.toUpperCase()}` });
+  return qualifiers;
+}
+
+function predicated(words: readonly string[]): Qualifier[] {
+  const qualifiers: Qualifier[] = [];
+  for (let at = 0; at < words.length; ) {
+    const match = qualifierAt(words, at);
+    if (match && AFTER_PREDICATE.has(words[match.end] ?? "")) qualifiers.push(match.qualifier);
+    else if (!LINKING.has(words[at] ?? "")) break;
+    at = match?.end ?? at + 1;
+  }
+  return qualifiers;
+}
+
+function categoryName([, rads, bosniak, short, value = ""]: RegExpExecArray): string {
+  const system = (rads ?? (short?.toLowerCase() === "lr" ? "li" : "ti")).toUpperCase().replace("LUNG", "Lung");
+  return `${bosniak ? "Bosniak" : `${system}-RADS`} ${value.toUpperCase()}`;
+}

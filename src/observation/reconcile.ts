@@ -1,0 +1,129 @@
+import type { Change, Presence } from "../coref/annotation.ts";
+import { distinct } from "./lists.ts";
+import type { Conflict, Laterality, Qualifier } from "./observation.ts";
+import { organsContradict } from "./places.ts";
+import { exactness, levelsOf, type Site } from "./site.ts";
+import type { Statement } from "./statement.ts";
+import { LUNG_LOBE, SIDE_WORDS } from "./vocabulary/body.ts";
+import { wordsOf } from "./words.ts";
+
+/** One value for a field of an observation, or the values that its mentions disagree on. */
+interface Reconciled<Value> {
+  value: Value;
+  conflict: Conflict | null;
+}
+
+/** The statements that count: those of the last addendum that has any, or else all. */
+export function settled(statements: readonly Statement[]): readonly Statement[] {
+  const last = statements.findLast(({ passage }) => passage.sentence.section.kind === "addendum");
+  return last
+    ? statements.filter(({ passage }) => passage.sentence.section === last.passage.sentence.section)
+    : statements;
+}
+
+/** The statements that say whether the finding is there. A pronoun does not affirm what was only suspected. */
+export function asserting(statements: readonly Statement[]): readonly Statement[] {
+  const all = statements.filter(({ isPronoun, presence }) => !isPronoun || presence !== "present");
+  // Within a section, "it has been removed" follows on what came before.
+  const ends = new Map(all.filter(isResolved).map(({ passage }) => [passage.sentence.section, passage.mention.start]));
+  const standing = all.filter(
+    (statement) =>
+      isResolved(statement) || statement.passage.mention.start > (ends.get(statement.passage.sentence.section) ?? -1),
+  );
+  return settled(standing.length > 0 ? standing : statements);
+}
+
+function isResolved({ passage }: Statement): boolean {
+  return passage.mention.change === "resolved";
+}
+
+export function reconcilePresence(statements: readonly Statement[]): Reconciled<Presence> {
+  const values = distinct(asserting(statements).map(({ presence }) => presence));
+  if (values.length > 1) return { value: "uncertain", conflict: { field: "presence", values } };
+  return { value: values[0] ?? "uncertain", conflict: null };
+}
+
+/** Any change outweighs *stable*, and growth and shrinkage cancel out. */
+export function reconcileChange(statements: readonly Statement[], presence: Presence): Change | null {
+  const fits = (change: Change | null) =>
+    change !== null && (change === "stable" || (change === "resolved") === (presence === "absent"));
+  const changes = settled(statements.filter(({ passage }) => fits(passage.mention.change))).map(
+    ({ passage }) => passage.mention.change,
+  );
+  if (changes.includes("increased") && changes.includes("decreased")) return null;
+  return changes.findLast((change) => change !== "stable") ?? changes[0] ?? null;
+}
+
+/** Every mention's qualifiers, but an addendum's replace those of their kind. */
+export function reconcileQualifiers(statements: readonly Statement[]): Qualifier[] {
+  const kinds = distinct(statements.flatMap(({ qualifiers }) => qualifiers.map(({ kind }) => kind)));
+  return kinds.flatMap((kind) => {
+    const valuesOf = ({ qualifiers }: Statement) => qualifiers.flatMap((one) => (one.kind === kind ? one.value : []));
+    const values = settled(statements.filter((statement) => valuesOf(statement).length > 0)).flatMap(valuesOf);
+    return distinct(values).map((value) => ({ kind, value }));
+  });
+}
+
+export function reconcileSide(statements: readonly Statement[]): Reconciled<Laterality | null> {
+  const sided = statements.filter(({ side }) => side !== null);
+  // A left-sided line may end in the right atrium, so a device's site gives its side only outside the heart, and last.
+  const own = sided.filter(({ ownsSide }) => ownsSide);
+  const placed = sided.filter(({ organs }) => !organs.includes("heart"));
+  const counted = statements[0]?.passage.mention.kind !== "device" ? sided : own.length > 0 ? own : placed.slice(-1);
+  const values = distinct(settled(counted).flatMap(({ side }) => side ?? []));
+  if (values.length > 1) return { value: null, conflict: { field: "laterality", values } };
+  return { value: values[0] ?? null, conflict: null };
+}
+
+/** The most exact site that agrees with the side, unless two statements name other organs, lobes or levels. */
+export function reconcileSite(
+  statements: readonly Statement[],
+  side: Reconciled<Laterality | null>,
+): Reconciled<Site | null> {
+  const placed = statements.filter(({ sites }) => sites.length > 0);
+  const [first, ...others] = placed;
+  const isDevice = first?.passage.mention.kind === "device";
+  const isDisputed = first && !isDevice && others.some((other) => sitesContradict(first, other));
+  const counted = isDisputed ? settled(placed) : placed;
+  const [lead = first] = counted;
+  const rival = lead && isDisputed ? counted.find((other) => sitesContradict(lead, other)) : undefined;
+  if (lead && rival) {
+    return {
+      value: null,
+      conflict: { field: "site", values: [lead, rival].map((one) => bestSite(one.sites)?.text ?? "") },
+    };
+  }
+  const sites = counted.flatMap((statement) => {
+    const isOverruled = side.conflict || (!isDevice && statement.side !== null && statement.side !== side.value);
+    return isOverruled ? statement.sites.flatMap(withoutSide) : statement.sites;
+  });
+  return { value: bestSite(sites), conflict: null };
+}
+
+function bestSite(sites: readonly Site[]): Site | null {
+  return sites.reduce<Site | null>((best, site) => (!best || exactness(site) > exactness(best) ? site : best), null);
+}
+
+/** The site with no word of a side that is in doubt, or that an addendum has corrected. */
+function withoutSide(site: Site): Site[] {
+  const isSided = (text: string) => wordsOf(text).some((word) => SIDE_WORDS.has(word.text));
+  if (!isSided(site.text)) return [site];
+  const text = site.text.replace(/\b(?:left|right|bilateral|both)(?:[- ]sided)? ?/g, "").trim();
+  const places = site.places.filter(({ name }) => !isSided(name));
+  return text && !isSided(text) ? [{ text, places, source: "term" }] : [];
+}
+
+/** Whether the two statements put their finding in different organs, lobes of a lung or spinal levels. */
+export function sitesContradict(a: Statement, b: Statement): boolean {
+  const lobesOf = ({ sites }: Statement) =>
+    sites.flatMap(({ text, places }) =>
+      places.some(({ name }) => LUNG_LOBE.test(name)) ? (text.match(/upper|middle|lower/g) ?? []) : [],
+    );
+  const spinalOf = ({ sites }: Statement) => sites.flatMap(({ text }) => levelsOf(text));
+  const differ = (here: string[], there: string[]) =>
+    here.length === 1 &&
+    there.length === 1 &&
+    !here.join().includes(there.join()) &&
+    !there.join().includes(here.join());
+  return organsContradict(a.organs, b.organs) || differ(lobesOf(a), lobesOf(b)) || differ(spinalOf(a), spinalOf(b));
+}

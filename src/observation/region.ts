@@ -1,0 +1,32 @@
+import type { Report } from "../report/report.ts";
+import { isRead } from "../report/section.ts";
+import { indexable } from "../report/span.ts";
+import type { Lexicon } from "./lexicon.ts";
+import { textsOf, wordsOf } from "./words.ts";
+
+/** The share of a text's anatomical words that must lie in one region for the text to be about it. */
+const MAJORITY = 0.6;
+
+/** The part of the body that a report is about, by its exam or else its words. Null where it covers several. */
+export function regionOfReport(report: Report, lexicon: Lexicon): string | null {
+  const plain = indexable(report.text);
+  const textOf = (sections: Report["sections"]) =>
+    sections.map(({ start, end }) => plain.slice(start, end)).join(" . ");
+  const exam = `${report.exam?.name ?? ""} . ${textOf(report.sections.filter(({ kind }) => kind === "exam"))}`;
+  return regionOf(exam, lexicon, 1) ?? regionOf(textOf(report.sections.filter(isRead)), lexicon);
+}
+
+/** The region of most of the places and findings that a text names. */
+export function regionOf(text: string, lexicon: Lexicon, share: number = MAJORITY): string | null {
+  const words = textsOf(wordsOf(text));
+  const votes = new Map<string, number>();
+  let total = 0;
+  for (const { terms } of [...lexicon.places.find(words), ...lexicon.findings.find(words)]) {
+    const organ = terms.find((term) => !lexicon.onlyAt.has(term))?.organ;
+    const region = organ && lexicon.anatomy.get(organ)?.region;
+    if (!region) continue;
+    votes.set(region, (votes.get(region) ?? 0) + 1);
+    total++;
+  }
+  return [...votes].find(([, count]) => count >= share * total)?.[0] ?? null;
+}

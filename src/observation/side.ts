@@ -1,0 +1,33 @@
+import type { Laterality } from "./observation.ts";
+import { DENIAL, SIDE_WORDS } from "./vocabulary/body.ts";
+import { wordsOf } from "./words.ts";
+
+/** A direction (*right-to-left shunt*) and a count (*both nodules*) are no side. */
+const NO_SIDE = /\b(?:right|left)[- ]to[- ](?:right|left)\b/gi;
+const COUNTING = /\b(?:both|either)\b/gi;
+const MIDDLE_LOBE = /\bmiddle[- ]lobe/i;
+
+/** The side that a site, a subheading or any other text names. */
+export function sideOf(text: string): Laterality | null {
+  const plain = text.replace(NO_SIDE, " ");
+  const sides = wordsOf(plain).map(({ text: word, start }) => {
+    const side = SIDE_WORDS.get(word) ?? null;
+    return side && !DENIAL.test(plain.slice(Math.max(0, start - 40), start)) ? side : null;
+  });
+  return joinSides(sides) ?? (MIDDLE_LOBE.test(text) ? "right" : null);
+}
+
+/** The side that a mention names. */
+export function sideInMention(text: string): Laterality | null {
+  return sideOf(text.replace(COUNTING, " "));
+}
+
+/** The side of something that is on all of these. */
+export function joinSides(sides: readonly (Laterality | null)[]): Laterality | null {
+  const [first = null, ...others] = new Set(sides.filter((side) => side !== null));
+  return others.length > 0 ? "bilateral" : first;
+}
+
+export function areOpposite(a: Laterality | null, b: Laterality | null): boolean {
+  return (a === "left" && b === "right") || (a === "right" && b === "left");
+}

@@ -1,0 +1,90 @@
+import type { Concept, Lexicon } from "./lexicon.ts";
+import type { Naming } from "./naming.ts";
+import { findPlaces, narrowest, type PlaceMatch } from "./places.ts";
+import { POSITIONS, SIDE_WORDS, SITE_FILLER, SPINAL_LEVEL } from "./vocabulary/body.ts";
+import { ARTICLES, CONJUNCTIONS } from "./vocabulary/grammar.ts";
+import { textsOf, tidy, type Word, wordsOf } from "./words.ts";
+
+/** Where one mention puts its finding. */
+export interface Site {
+  text: string;
+  /** The places in it that the lexicon knows, without those that another makes exact. */
+  places: Concept[];
+  /** `term` is a place that only the finding's name gives: *pleural* effusion. */
+  source: "attribute" | "mention" | "term" | "subheading";
+}
+
+const LOBE_ABBREVIATION = /\b[lr][uml]l$/i;
+const SIDE_FILLER = /^(?:side|sides|sided|on|than|greater|more|worse|larger|and|or|,)$/;
+
+/** The site that an attribute or a subheading names. Null where it gives only a side. */
+export function readSite(
+  written: string,
+  source: Site["source"],
+  { region, lexicon }: { region: string | null; lexicon: Lexicon },
+): Site | null {
+  const words = textsOf(wordsOf(written));
+  const matches = findPlaces(words, region, lexicon);
+  const places = narrowest(matches.map(({ place }) => place));
+  const [only] = matches;
+  const rest = words.filter((word, at) => !ARTICLES.has(word) && !(only && only.start <= at && at < only.end));
+  if (rest.every((word) => SIDE_WORDS.has(word) || SIDE_FILLER.test(word)) && !only) return null;
+  const isKnown = (word: string, at: number) =>
+    matches.some(({ start, end }) => start <= at && at < end) ||
+    [SIDE_WORDS, POSITIONS, SITE_FILLER].some((set) => set.has(word));
+  const unknown = words.filter((word, at) => !isKnown(word, at));
+  // "Lines and tubes" and "Two enteric tubes" are subheadings, but no sites.
+  if (source === "subheading" && levelsOf(written).length === 0 && (!only || unknown.length > matches.length - 1))
+    return null;
+  const isAbbreviation = only && rest.length === 0 && LOBE_ABBREVIATION.test(written);
+  return { text: isAbbreviation ? only.place.name : tidy(written).replace(/ (?:size|volumes?)$/, ""), places, source };
+}
+
+/** The site inside a mention, with nouns for adjectives: *left kidney* in *a left renal stone*. */
+export function siteInMention(
+  text: string,
+  mention: { words: readonly Word[]; places: readonly PlaceMatch[]; naming: Naming | null },
+): Site | null {
+  const { words, naming } = mention;
+  const named = mention.places.filter(({ end }) => !naming || naming.end !== end || mention.places.length === 1);
+  const places = narrowest(named.map(({ place }) => place));
+  const kept = named.filter(({ place }) => places.includes(place));
+  const [first, last] = [kept[0], kept.at(-1)];
+  if (!first || !last) return null;
+  const levels = levelsOf(text);
+  if (levels.length > 0) return { text: levels.join(", "), places, source: "mention" };
+
+  const isPosition = (at: number) => {
+    const word = words[at]?.text ?? "";
+    return POSITIONS.has(word) || word === "left" || word === "right" || /^\d+$/.test(word);
+  };
+  let start = first.start;
+  while (isPosition(start - 1) || (CONJUNCTIONS.has(words[start - 1]?.text ?? "") && isPosition(start - 2))) start--;
+  let written = "";
+  let from = words[start]?.start ?? 0;
+  for (const [at, match] of kept.entries()) {
+    // Before another place, an adjective stays: "mediastinal pleura".
+    if (kept[at + 1]?.start === match.end) continue;
+    written += text.slice(from, words[match.start]?.start) + match.place.name;
+    from = words[match.end - 1]?.end ?? from;
+  }
+  const isInTerm = naming && naming.start <= first.start && last.end <= naming.end;
+  const shown = tidy(written)
+    .replace(/[- ]sided\b/, "")
+    .replace(/\b(\w+) \1\b/, "$1");
+  return { text: shown, places, source: isInTerm ? "term" : "mention" };
+}
+
+/** The spinal levels in a text, each in full: *L4-L5* for *L4/5*. */
+export function levelsOf(text: string): string[] {
+  return [...text.matchAll(SPINAL_LEVEL)].map(([, letter, number, lowerLetter, lowerNumber]) =>
+    `${letter}${number}${lowerNumber ? `-${lowerLetter ?? letter}${lowerNumber}` : ""}`.toUpperCase(),
+  );
+}
+
+/** How exactly a site places a finding, to choose among those of one chain. */
+export function exactness({ places, source, text }: Site): number {
+  const isPart = places.some((place) => place.name !== place.organ) || levelsOf(text).length > 0;
+  const isWritten = source === "attribute" || source === "mention";
+  return (isPart ? 4 : 0) + (isWritten ? 3 : 0) + (places.length > 0 ? 2 : 0) + (source === "attribute" ? 0.5 : 0);
+}

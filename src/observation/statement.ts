@@ -1,0 +1,153 @@
+import type { Presence } from "../coref/annotation.ts";
+import { spellOut } from "./coordination.ts";
+import type { Concept, Lexicon } from "./lexicon.ts";
+import { findLimits, siteLimits } from "./limits.ts";
+import { distinct } from "./lists.ts";
+import { headEnd, type Naming, nameMention, type Surroundings } from "./naming.ts";
+import type { Laterality, Qualifier } from "./observation.ts";
+import type { Passage } from "./passage.ts";
+import { findPlaces, isOrgan, type PlaceMatch } from "./places.ts";
+import { findQualifiers, qualifiersAround } from "./qualifiers.ts";
+import { regionOf } from "./region.ts";
+import { joinSides, sideInMention, sideOf } from "./side.ts";
+import { readSite, type Site, siteInMention } from "./site.ts";
+import { findMeasurements } from "./size.ts";
+import { sizesOf } from "./stated-sizes.ts";
+import { DENIAL, WORSE_ON, WORST_AT } from "./vocabulary/body.ts";
+import { PLURAL_WORDS, POINTING, SINGULAR_ENDING } from "./vocabulary/grammar.ts";
+import { blank, textsOf, tidy, wordsOf } from "./words.ts";
+
+/** What one mention says of its finding, with its sentence but without the rest of its chain. */
+export interface Statement {
+  passage: Passage;
+  /** The mention's own words without any size: as shown, one by one, and the places among them. */
+  wording: string;
+  words: string[];
+  places: PlaceMatch[];
+  around: Surroundings;
+  naming: Naming | null;
+  presence: Presence;
+  /** Whether it only points back: *it*, *this finding*. */
+  isPronoun: boolean;
+  isPlural: boolean;
+  sites: Site[];
+  organs: string[];
+  side: Laterality | null;
+  /** Whether the side is in the mention itself, and not in a site or subheading. */
+  ownsSide: boolean;
+  /** One for each lesion that it measures. */
+  sizes: number[][];
+  priorSizes: number[][];
+  qualifiers: Qualifier[];
+  /** For a negative, whether it leaves the finding possible. */
+  isLimited: boolean;
+}
+
+interface Context {
+  region: string | null;
+  lexicon: Lexicon;
+}
+
+/** The statement of a mention, or one for each finding where it lists several under one head. */
+export function readStatements(passage: Passage, { region, lexicon }: Context): Statement[] {
+  const { subheading, subject, text, mention } = passage;
+  const context = { lexicon, region: regionOf(subheading, lexicon) ?? regionOf(subject, lexicon) ?? region };
+  const whole = readStatement(passage, text, context);
+  const items = spellOut(text, lexicon).map((item) => readStatement(passage, item, context));
+  const byConcept = new Map(items.map((item) => [item.naming?.concept, item]));
+  if (byConcept.size < 2) return [whole];
+  // "A or B" stated as present affirms neither, and a list that is known only in part is not coded as that part.
+  const isEither = mention.presence === "present" && /\b(?:or|versus|vs)\b|\//i.test(text);
+  return isEither || byConcept.has(undefined)
+    ? [{ ...whole, naming: null, words: [], places: [] }]
+    : [...byConcept.values()];
+}
+
+function readStatement(passage: Passage, written: string, context: Context): Statement {
+  const { region, lexicon } = context;
+  const text = blank(written, findMeasurements(written));
+  const spans = wordsOf(text);
+  const words = textsOf(spans);
+  const places = findPlaces(words, region, lexicon);
+  const attributes = passage.attributes.filter(({ kind, before }) => kind === "site" && !DENIAL.test(before));
+  const stated = attributes.flatMap((attribute) => readSite(attribute.text, "attribute", context) ?? []);
+  const heading = readSite(passage.subheading, "subheading", context);
+  const placesIn = (part: string) => findPlaces(textsOf(wordsOf(part)), region, lexicon).map(({ place }) => place);
+  const own = [...places.map(({ place }) => place), ...attributes.flatMap((attribute) => placesIn(attribute.text))];
+  const isPlaced = stated.length > 0 && own.length === 0 && !heading;
+  const around = {
+    places: own.length > 0 ? own : (heading?.places ?? []),
+    subject: isPlaced ? [] : placesIn(passage.subject),
+    region: isPlaced ? null : (lexicon.anatomy.get(region ?? "") ?? null),
+  };
+  const naming = nameMention({ words, places }, around, lexicon);
+
+  const inner = siteInMention(text, { words: spans, places, naming });
+  const sites = [...stated, ...(inner ? [inner] : [])];
+  if (heading && sites.every(({ source }) => source === "term")) sites.push(...underHeading(heading, naming));
+  const ownSide = sideInMention(text);
+  const side = ownSide ?? joinSides(attributes.map(sideOfSite)) ?? oneSided(sideOf(passage.subheading));
+  const { presence, change } = passage.mention;
+  const isNegative = presence === "absent" && change !== "resolved";
+  const qualifiers = [
+    ...qualifiersIn(words, naming, isNegative),
+    ...(isNegative ? findLimits(passage, { words, places, naming }) : qualifiersAround(passage)),
+  ];
+  const isLocal =
+    (oneSided(side) !== null && side !== sideOf(naming?.concept.name ?? "")) ||
+    sites.some((site) => siteLimits(site, naming));
+  const head = words[headEnd(words) - 1] ?? "";
+  return {
+    passage,
+    wording: tidy(tidy(text).replace(/^[\s,-]+/, "")) || tidy(written),
+    words,
+    places,
+    around,
+    naming,
+    presence: change === "resolved" && presence === "present" ? "absent" : presence,
+    isPronoun: words.every((word) => POINTING.has(word)),
+    isPlural: words.some((word) => PLURAL_WORDS.has(word)) || (head.endsWith("s") && !SINGULAR_ENDING.test(head)),
+    sites,
+    organs: organsOf(own.length > 0 ? own : (heading?.places ?? []), naming),
+    side,
+    ownsSide: ownSide !== null,
+    ...sizesOf(passage),
+    qualifiers,
+    isLimited: isNegative && (qualifiers.length > 0 || isLocal),
+  };
+}
+
+/** The subheading as a site: of several organs the finding's own, and none that the finding cannot be in. */
+function underHeading(heading: Site, naming: Naming | null): Site[] {
+  const organ = naming?.concept.organ;
+  if (!organ) return [heading];
+  const own = heading.places.filter((place) => place.organ === organ);
+  if (own.length === heading.places.length) return [heading];
+  return own.slice(0, 1).map((place) => ({ ...heading, text: place.name, places: [place] }));
+}
+
+function sideOfSite({ text, before }: { text: string; before: string }): Laterality | null {
+  const side = sideOf(text);
+  if (side && WORSE_ON.test(before)) return "bilateral";
+  return WORST_AT.test(before) ? null : side;
+}
+
+function oneSided(side: Laterality | null): Laterality | null {
+  return side === "bilateral" ? null : side;
+}
+
+/** The qualifiers among the words, but for those that the name already says: *small* bowel obstruction. */
+function qualifiersIn(words: readonly string[], naming: Naming | null, isNegative: boolean): Qualifier[] {
+  const name = ` ${naming?.concept.name.replaceAll("-", " ")} `;
+  return findQualifiers(words).flatMap(({ start, end, qualifier }): Qualifier[] => {
+    const isTerm = naming && naming.start <= start && end <= naming.end && (end === naming.end || start > naming.start);
+    const isPlace = /^(?:bowel|intestin|vessel|airway)/.test(words[end] ?? "") && qualifier.kind === "severity";
+    if (isTerm || isPlace || name.includes(` ${words.slice(start, end).join(" ")} `)) return [];
+    return [isNegative && qualifier.kind === "severity" ? { ...qualifier, kind: "extent" } : qualifier];
+  });
+}
+
+function organsOf(places: readonly Concept[], naming: Naming | null): string[] {
+  const implied = naming?.onlyAt.length === 0 ? naming.concept.organ : null;
+  return distinct([...places.filter(isOrgan).map(({ organ }) => organ), implied].filter((organ) => organ !== null));
+}

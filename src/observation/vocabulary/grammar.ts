@@ -1,0 +1,51 @@
+/** The words of a list that white space separates. */
+export function wordSet(list: string): ReadonlySet<string> {
+  return new Set(list.trim().split(/\s+/));
+}
+
+export const ARTICLES = wordSet("a an the any this that these those its their some");
+export const CONJUNCTIONS = wordSet("and or nor / versus vs");
+export const PREPOSITIONS = wordSet("of in at on within to with without from along over into involving throughout");
+
+/** A mention of only these words points back to a finding, and does not assert it again. */
+export const POINTING = wordSet(
+  "it its they them their this that these those the both which finding findings former latter",
+);
+
+/** Heads that pick one out of a set, and take its name: *the largest*. */
+export const PICKING = wordSet(`largest larger biggest bigger smallest smaller dominant one ones another other others
+  first second third fourth fifth former latter remainder rest two three`);
+
+/** Words that open the mention of something not named before. */
+export const INTRODUCING = wordSet("a an another additional second third separate further other");
+
+/** Words that set a finding apart from those already named. */
+export const BESIDES = wordSet("other others additional further remaining separate second new");
+
+/** Nouns that hold the finding, which follows their *of*. */
+export const CONTAINERS = wordSet(`amount amounts area areas focus foci region regions degree volume quantity patch
+  patches band bands cluster clusters trace pocket pockets locule locules bubble bubbles zone segment loop loops rim
+  streak streaks sliver component element evidence sign signs finding findings pair couple number layer burden`);
+
+/** Heads that add nothing to the word before them: *atelectatic changes*. */
+export const LIGHT_HEADS = wordSet("change changes pattern appearance formation finding findings device");
+
+/** After one of these, a term does not mean its concept: *non-calcified*. */
+export const CANCELLING = wordSet("non not pseudo absent");
+
+export const PLURAL_WORDS = wordSet(`multiple several numerous innumerable few many scattered both these those they them
+  bilateral two three four five six foci emboli calculi thrombi bullae diverticula metastases pneumothoraces stenoses`);
+
+/** Words that end in s and are singular. */
+export const SINGULAR_ENDING = /(?:ss|us|is|as(?<=gas|pancreas)|ites|^its)$/;
+export const ADJECTIVE_ENDING = /(?:ed|ic|al|ous|ive|ar|ent|ense)$/;
+
+export const NUMBER_WORDS: ReadonlyMap<string, number> = new Map([
+  ...`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen`
+    .split(/\s+/)
+    .map((word, value): [string, number] => [word, value]),
+  ..."twenty thirty forty fifty sixty seventy eighty ninety"
+    .split(" ")
+    .map((word, at): [string, number] => [word, 20 + 10 * at]),
+]);
