@@ -2,6 +2,7 @@ import type { OutcomeRecord, Receipt } from "../stream/records.ts";
 import { compare, parseStored, searchKey } from "./columns.ts";
 import type { Page } from "./current.ts";
 import type { Queries } from "./database.ts";
+import type { Tables } from "./tables.ts";
 
 /** Best first. A message that is processed again, and fares better, keeps the better outcome. */
 export const OUTCOMES = ["accepted", "merge", "skipped", "dead-letter"] as const;
@@ -22,57 +23,59 @@ export interface MessageQuery extends Page {
   reason?: string;
 }
 
-/** Stores the outcome. Gives whether this is the first for its message, and whether its bytes had been seen before. */
-export async function saveMessage(queries: Queries, record: OutcomeRecord): Promise<"new" | "duplicate" | "known"> {
-  const id = searchKey(record.id);
+/** `known` is a message that had an outcome already; `duplicate` is another with the same bytes. */
+export type Novelty = "new" | "duplicate" | "known";
+
+type Row = Tables["messages"];
+
+export async function saveMessage(queries: Queries, record: OutcomeRecord): Promise<Novelty> {
   const message = describe(record);
-  const value = {
+  const row = {
+    id: searchKey(message.id),
+    digest: searchKey(message.digest),
+    received_ms: Date.parse(message.receivedAt),
     outcome: message.outcome,
     reason: message.reason && searchKey(message.reason),
     json: JSON.stringify(message),
   };
-  const stored = await queries
-    .selectFrom("messages")
-    .select(["outcome", "json"])
-    .where("id", "=", id)
-    .executeTakeFirst();
-  let repeated = false;
-  if (!stored) {
-    const arrival = { id, digest: searchKey(record.digest), received_ms: Date.parse(record.receivedAt) };
-    const original = await findOriginal(queries, arrival.digest);
-    const isEarliest = !original || (arrival.received_ms - original.received_ms || compare(id, original.id)) < 0;
-    if (original && isEarliest)
-      await queries.updateTable("messages").set({ duplicate: 1 }).where("id", "=", original.id).execute();
-    await queries
-      .insertInto("messages")
-      .values({ ...arrival, ...value, duplicate: isEarliest ? 0 : 1 })
-      .execute();
-    repeated = original !== undefined;
-  } else if (
-    (OUTCOMES.indexOf(value.outcome) - OUTCOMES.indexOf(stored.outcome) || compare(value.json, stored.json)) < 0
-  ) {
-    await queries.updateTable("messages").set(value).where("id", "=", id).execute();
+  const stored = await queries.selectFrom("messages").selectAll().where("id", "=", row.id).executeTakeFirst();
+  const novelty = stored ? "known" : await insertMessage(queries, row);
+  if (stored && isBetter(row, stored)) {
+    const { id, outcome, reason, json } = row;
+    await queries.updateTable("messages").set({ outcome, reason, json }).where("id", "=", id).execute();
   }
   for (const report of message.reports) {
     await queries
       .insertInto("message_reports")
-      .values({ report_id: searchKey(report.id), message_id: id })
+      .values({ report_id: searchKey(report.id), message_id: row.id })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
-  return stored ? "known" : repeated ? "duplicate" : "new";
+  return novelty;
 }
 
-function findOriginal(queries: Queries, digest: string): Promise<{ id: string; received_ms: number } | undefined> {
-  return (
-    queries
-      .selectFrom("messages")
-      .select(["id", "received_ms"])
-      .where("digest", "=", digest)
-      // Only a literal lets the partial index serve.
-      .where((row) => row("duplicate", "=", row.lit(0)))
-      .executeTakeFirst()
-  );
+/** Of the messages with one digest the first received is the original, whichever is stored first. */
+async function insertMessage(queries: Queries, row: Omit<Row, "duplicate">): Promise<Novelty> {
+  const original = await queries
+    .selectFrom("messages")
+    .select(["id", "received_ms"])
+    .where("digest", "=", row.digest)
+    // Only a literal lets the partial index serve.
+    .where((column) => column("duplicate", "=", column.lit(0)))
+    .executeTakeFirst();
+  const isFirst = !original || (row.received_ms - original.received_ms || compare(row.id, original.id)) < 0;
+  if (original && isFirst) {
+    await queries.updateTable("messages").set({ duplicate: 1 }).where("id", "=", original.id).execute();
+  }
+  await queries
+    .insertInto("messages")
+    .values({ ...row, duplicate: isFirst ? 0 : 1 })
+    .execute();
+  return original ? "duplicate" : "new";
+}
+
+function isBetter(a: Pick<Row, "outcome" | "json">, b: Row): boolean {
+  return (OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome) || compare(a.json, b.json)) < 0;
 }
 
 function describe(record: OutcomeRecord): Omit<Message, "duplicate"> {

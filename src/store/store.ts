@@ -8,7 +8,7 @@ import type { Database, Queries } from "./database.ts";
 import { explainDatabaseError } from "./database-error.ts";
 import { type Ledger, readLedger } from "./ledger.ts";
 import { saveMerges } from "./merges.ts";
-import { findMessages, type Message, type MessageQuery, saveMessage } from "./messages.ts";
+import { findMessages, type Message, type MessageQuery, type Novelty, saveMessage } from "./messages.ts";
 import { migrate, readSchemaVersion } from "./migrate.ts";
 import { clearOutbox, countOutbox, readOutbox } from "./outbox.ts";
 import { openPostgresDatabase } from "./postgres-database.ts";
@@ -48,8 +48,8 @@ export class Store {
     });
   }
 
-  /** Gives `known` for a message that had an outcome already, and `duplicate` for another with the same bytes. */
-  saveOutcome(record: OutcomeRecord): Promise<"new" | "duplicate" | "known"> {
+  /** A merge also changes what is current for its patient's reports. */
+  saveOutcome(record: OutcomeRecord): Promise<Novelty> {
     return this.#write(async (queries) => {
       const merged = await saveMerges(queries, searchKey(record.id), record.outcome === "merge" ? record.merges : []);
       for (const reportId of merged) await refreshCurrent(queries, reportId, this.#lexicon);

@@ -11,8 +11,10 @@ beforeAll(async () => {
 });
 afterAll(() => postgres?.stop());
 
+/** Emptying one database is far quicker than making and removing dozens. */
 const createDatabase: CreateDatabase = async () => {
-  const url = await postgres.createDatabase();
+  const { url } = postgres;
+  await runSql(url, "drop schema public cascade; create schema public");
   return { options: { url }, run: (statement) => runSql(url, statement) };
 };
 

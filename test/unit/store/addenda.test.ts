@@ -4,7 +4,9 @@ import { quoter } from "../../../src/report/span.ts";
 import { combineVersions, isAddendumOnly } from "../../../src/store/addenda.ts";
 import { addendum, at, findings, version } from "./samples.ts";
 
-const report = findings("A 7 mm nodule 😀. The nodule is solid.");
+const report = findings("A 7 mm nodule 😀. The nodule is solid.", {
+  exam: { name: "CT chest", code: null, system: null },
+});
 const fracture = addendum("There is a rib fracture. The fracture is acute.", { reportTime: at("13:00") });
 
 function combine(...standing: Result[]): Result {

@@ -9,6 +9,18 @@ import type { CreateDatabase } from "./store-suite.ts";
 
 const NAMES = Object.keys(LIFE) as LifeMessage[];
 
+/** Drawn from these as well as from all, as a late withdrawal would hide a fault in what comes before it. */
+const THEMES: LifeMessage[][] = [
+  ["final", "finalSentAgain"],
+  ["preliminary", "final", "finalSentAgain", "corrected", "undatedCancellation"],
+  ["final", "corrected", "withAddendum", "sizeAddendum", "draftAddendum", "fractureAddendum"],
+  ["withAddendum", "fractureAddendum", "wrongPatient", "reissued"],
+  ["final", "otherReport", "merge", "mergeOn", "mergeBack", "mergeAside"],
+];
+const someMessages = fc
+  .constantFrom(NAMES, ...THEMES)
+  .chain((names) => fc.subarray(names, { minLength: Math.max(2, names.length >> 1) }));
+
 /** Some of the items again, and all of them in any order. */
 function shuffledWithRepeats<T>(items: T[]): fc.Arbitrary<T[]> {
   return fc
@@ -37,7 +49,7 @@ export function testAnyOrder(createDatabase: CreateDatabase, numRuns: number): v
   }
 
   test("any order or repetition of messages and their records ends in the same state, which was published last", async () => {
-    const property = fc.asyncProperty(fc.subarray(NAMES, { minLength: 2 }), fc.gen(), async (names, draw) => {
+    const property = fc.asyncProperty(someMessages, fc.gen(), async (names, draw) => {
       const sent = await recordsOf(draw(shuffledWithRepeats, names));
       const delivered = await stateAfter(draw(shuffledWithRepeats, sent));
       expect(delivered).toEqual(await stateAfter(sent));

@@ -13,7 +13,7 @@ const createDatabase: CreateDatabase = async () => {
 };
 
 testStore(createDatabase);
-testAnyOrder(createDatabase, 25);
+testAnyOrder(createDatabase, 40);
 
 test("a commit is synced to the write-ahead log", async () => {
   const database = await openSqlite(join(scratchFolder(), "any.sqlite"));
