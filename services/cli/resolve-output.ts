@@ -1,5 +1,5 @@
 import { RadthreadError } from "../../src/error.ts";
-import type { InputItem } from "../../src/input/input-item.ts";
+import type { Notice } from "../../src/input/input-item.ts";
 import { CSV_HEADER, formatCsv } from "../../src/output/csv.ts";
 import { formatJson } from "../../src/output/json.ts";
 import { printableLine } from "../../src/output/printable.ts";
@@ -13,7 +13,7 @@ export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 interface Printer {
   header(): Promise<boolean>;
   result(result: Result, origin: { hasNumericId: boolean }): Promise<boolean>;
-  notice(item: Exclude<InputItem, { outcome: "accepted" }>): void;
+  notice(notice: Notice): void;
 }
 
 export function printerFor(format: OutputFormat): Printer {

@@ -1,12 +1,14 @@
 import { createReadStream } from "node:fs";
 import { type Command, Option } from "commander";
-import { loadModel } from "../../src/coref/model.ts";
+import { loadModel, type Model } from "../../src/coref/model.ts";
+import { RadthreadError } from "../../src/error.ts";
 import { chooseFeed } from "../../src/hl7/feed-profile.ts";
 import { INPUT_FORMATS, type InputFormat } from "../../src/input/detect-format.ts";
+import type { Accepted, Notice } from "../../src/input/input-item.ts";
 import { readInput } from "../../src/input/read-input.ts";
-import { loadLexicon } from "../../src/observation/lexicon.ts";
+import { type Lexicon, loadLexicon } from "../../src/observation/lexicon.ts";
 
-import { resolveReport } from "../../src/pipeline/result.ts";
+import { type Result, resolveReport } from "../../src/pipeline/result.ts";
 import { OUTPUT_FORMATS, type OutputFormat, printerFor } from "./resolve-output.ts";
 import { addSettings, readSettings } from "./settings.ts";
 
@@ -40,7 +42,7 @@ async function resolve(files: string[], flags: Flags, command: Command): Promise
   // A misspelt feed is one fault, not one for each message.
   chooseFeed(Buffer.alloc(0), feeds, flags.feed);
   const lexicon = loadLexicon(settings.lexicon);
-  const model = await loadModel(settings.model, { threads, members: flags.members });
+  const model = await loadModel(settings.model, { threads, members: flags.members, terms: lexicon.terms });
   const print = printerFor(flags.format);
   try {
     if (!(await print.header())) return;
@@ -48,13 +50,31 @@ async function resolve(files: string[], flags: Flags, command: Command): Promise
       const input =
         file === "-" ? { name: "stdin", chunks: process.stdin } : { name: file, chunks: createReadStream(file) };
       for await (const item of readInput(input, { ...flags, feeds })) {
-        if (item.outcome === "rejected") process.exitCode = 1;
-        if (item.outcome !== "accepted") print.notice(item);
-        else if (!(await print.result(await resolveReport(item.report, model, lexicon), item))) return;
+        const done = item.outcome === "accepted" ? await resolveItem(item, model, lexicon) : item;
+        if (done.outcome === "rejected") process.exitCode = 1;
+        if (done.outcome !== "accepted") print.notice(done);
+        else if (!(await print.result(done.result, done))) return;
       }
     }
   } finally {
     await model.close();
+  }
+}
+
+/** One report that the pipeline fails on must not cost the rest of a long run. */
+async function resolveItem(
+  item: Accepted,
+  model: Model,
+  lexicon: Lexicon,
+): Promise<(Accepted & { result: Result }) | Notice> {
+  try {
+    return { ...item, result: await resolveReport(item.report, model, lexicon) };
+  } catch (error) {
+    // An unforeseen error's message might quote the report.
+    const name = error instanceof Error ? error.name : "error";
+    const detail =
+      error instanceof RadthreadError ? error.message : `radthread failed on this report (${name}); this is a bug`;
+    return { outcome: "rejected", where: item.where, detail };
   }
 }
 

@@ -1,10 +1,24 @@
 import { RadthreadError } from "../error.ts";
 import type { Report } from "../report/report.ts";
 
-/** What became of one message, line or row. `where` names it: `feed.hl7, message 3`. A warning names a guess. */
-export type InputItem =
-  | { outcome: "accepted"; where: string; report: Report; hasNumericId: boolean }
-  | { outcome: "skipped" | "rejected" | "warning"; where: string; detail: string };
+export interface Accepted {
+  outcome: "accepted";
+  /** Such as `feed.hl7, message 3`. */
+  where: string;
+  report: Report;
+  /** Whether the report's id was a JSON number. */
+  hasNumericId: boolean;
+}
+
+/** Why there is no report, or, as a warning, what was guessed in reading one. */
+export interface Notice {
+  outcome: "skipped" | "rejected" | "warning";
+  where: string;
+  detail: string;
+}
+
+/** What became of one message, line or row. */
+export type InputItem = Accepted | Notice;
 
 /** The report that `read` gives, or the rejection that it throws. */
 export function attempt(where: string, read: () => Report, hasNumericId = false): InputItem {
