@@ -1,15 +1,19 @@
+import { RadthreadError } from "../error.ts";
 import { findSections } from "../report/find-sections.ts";
 import { checkReportLength } from "../report/report.ts";
 import { isRead, type Section, type SectionedText, type SectionKind } from "../report/section.ts";
 import { indexable } from "../report/span.ts";
 import { SECTION_CODES } from "./codes.ts";
 import { type Block, checkRawLength, type SectionNamer } from "./documents/document.ts";
-import { lookUp } from "./feed-profile.ts";
+import { type FeedProfile, lookUp } from "./feed-profile.ts";
 
 type Headings = Record<string, SectionKind>;
 
-/** Names sections by the feed's headings, then the standard codes, then the headings that any report may have. */
-export function sectionNamer(headings: Headings): SectionNamer {
+/** Each coded section, and each name of one, is searched for headings by itself. A long report has a few dozen. */
+const MAX_CODED_SECTIONS = 1000;
+
+/** Names a section by its code, the feed's or a standard one, or else by its name read as a heading. */
+export function sectionNamer({ headings, sectionCodes }: FeedProfile): SectionNamer {
   const known = new Map<string, SectionKind | null>();
   const asHeading = (name: string): SectionKind | null => {
     const probe = `${name.replace(/:$/, "")}:\n`;
@@ -19,9 +23,9 @@ export function sectionNamer(headings: Headings): SectionNamer {
     return first?.start === indexable(probe).length && !isWhole ? first.kind : null;
   };
   return (code, name) => {
-    const coded = lookUp(headings, code) ?? lookUp(headings, name) ?? lookUp(SECTION_CODES, code);
+    const coded = lookUp(sectionCodes, code) ?? lookUp(SECTION_CODES, code);
     if (coded || name === "") return coded ?? null;
-    if (!known.has(name)) known.set(name, asHeading(name));
+    if (!known.has(name) && known.size < MAX_CODED_SECTIONS) known.set(name, asHeading(name));
     return known.get(name) ?? null;
   };
 }
@@ -34,6 +38,9 @@ function joinRuns(blocks: Block[]): Block[] {
     const run = runs.at(-1);
     if (run && !block.title && (run.kind === block.kind || block.text.trim() === "")) run.text += `\n${block.text}`;
     else runs.push({ ...block });
+  }
+  if (runs.length > MAX_CODED_SECTIONS) {
+    throw new RadthreadError("too-large", `the report has over ${MAX_CODED_SECTIONS} coded sections`);
   }
   return runs.map((run) => ({ ...run, text: tidy(run.text) })).filter(({ text }) => text !== "");
 }
@@ -67,29 +74,28 @@ export function compose(blocks: Block[], headings: Headings): SectionedText {
     return shift(sectionsOfRun(run, headings), end - indexable(run.text).length);
   });
   if (sections.some(isRead)) return { text, sections };
-  // A sender may put a whole report under a code such as "procedure description".
+  // A sender may put a whole report under a name such as "study" or "procedure description".
   const headed = findSections(text, headings);
-  return {
-    text,
-    sections: headed.some(({ kind }) => kind === "findings" || kind === "impression") ? headed : sections,
-  };
+  const isWhole =
+    sections.every(({ kind }) => kind === "exam" || kind === "technique") ||
+    headed.some(({ kind }) => kind === "findings" || kind === "impression");
+  return { text, sections: isWhole ? headed : sections };
 }
 
 function sectionsOfRun({ text, kind }: Block, headings: Headings): Section[] {
-  if (kind === null || kind === "body") return findSections(text, headings);
-  if (kind === "findings") {
-    // &GDT often holds everything but the impression, under its own headings.
-    const own = findSections(text, headings);
-    const hasOwn = own.some((section) => ["findings", "history", "technique", "comparison"].includes(section.kind));
-    if (hasOwn) return own.map((section) => (section.kind === "body" ? { ...section, kind } : section));
-  }
-  // Read as if it had its heading, so that a repeated heading and a signature are left out as in any report.
+  const own = findSections(text, headings);
+  if (kind === null || kind === "body") return own;
+  const rename = (sections: Section[], isRenamed: (section: Section) => boolean): Section[] =>
+    sections.map((section) => (isRenamed(section) ? { ...section, kind } : section));
+  const isBody = (section: Section): boolean => section.kind === "body";
+  // No heading makes a history or an earlier study's text into this one's findings.
+  if (!isRead({ kind, start: 0, end: 0 })) return rename(own, (section) => isRead(section) || section.kind === "other");
+  // &GDT often holds everything but the impression, under its own headings.
+  const isHeaded = own.some((section) => ["findings", "history", "technique", "comparison"].includes(section.kind));
+  if (kind === "findings" && isHeaded) return rename(own, isBody);
+  // Read as if it had its heading, so that its first lines are not taken for a letterhead.
   const heading = `${kind.toUpperCase()}:\n`;
-  const found = shift(findSections(heading + text, { ...headings, [kind]: kind }), -heading.length);
-  const keepsKind = kind === "addendum" || !isRead({ kind, start: 0, end: 0 });
-  return found.map((section) =>
-    isRead(section) && (keepsKind || section.kind === "body") ? { ...section, kind } : section,
-  );
+  return rename(shift(findSections(heading + text, headings), -heading.length), kind === "addendum" ? isRead : isBody);
 }
 
 function shift(sections: Section[], by: number): Section[] {

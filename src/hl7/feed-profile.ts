@@ -32,7 +32,8 @@ export const feedProfileSchema = z.strictObject({
     .optional()
     .describe("the zone of times when neither they nor MSH-7 have an offset"),
   statuses: z.record(name, z.enum(REPORT_STATUSES)).default({}).describe("the sender's status codes and their meaning"),
-  headings: z.record(name, z.enum(SECTION_KINDS)).default({}).describe("the sender's headings and OBX-3 section codes"),
+  headings: z.record(name, z.enum(SECTION_KINDS)).default({}).describe("the sender's headings and their sections"),
+  sectionCodes: z.record(name, z.enum(SECTION_KINDS)).default({}).describe("the sender's section codes in OBX-3"),
   radiologyFilter: z
     .union([z.enum(["auto", "off"]), z.record(fieldPath, fieldValues)])
     .default("auto")

@@ -25,7 +25,7 @@ export async function readMessage(bytes: Buffer, profile: FeedProfile = feedProf
   const { message, filings } = triaged;
   const { headings } = profile;
   const warnings = new Set(message.charsetWarning ? [message.charsetWarning] : []);
-  const reading = { headings, nameSection: sectionNamer(headings), budget: { remainingMs: MAX_PDF_MS }, warnings };
+  const reading = { headings, nameSection: sectionNamer(profile), budget: { remainingMs: MAX_PDF_MS }, warnings };
 
   const texts = new Map<Segment[], Text>();
   const reports: Report[] = [];
