@@ -1,0 +1,40 @@
+import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Bundle } from "fhir/r4.js";
+import { RadthreadError } from "../../src/error.ts";
+import { readDelivered } from "../../src/fhir/delivered.ts";
+import { codeOf } from "../../src/store/database-error.ts";
+import type { Destination } from "./destination.ts";
+
+const BUNDLE_FILE = /^\d{6}\.json$/;
+
+/** A folder in place of a server: each report's bundles, numbered in the order in which they would be sent. */
+export function shadowDestination(folder: string): Destination {
+  async function bundlesOf(id: string): Promise<string[]> {
+    const names = await readdir(join(folder, id)).catch((error) => (codeOf(error) === "ENOENT" ? [] : unusable(error)));
+    return names.filter((name) => BUNDLE_FILE.test(name)).sort();
+  }
+
+  function unusable(cause: unknown): never {
+    throw new RadthreadError("unavailable", `cannot use the shadow folder ${folder} (${codeOf(cause)})`, { cause });
+  }
+
+  return {
+    async read(id) {
+      const last = (await bundlesOf(id)).at(-1);
+      if (!last) return undefined;
+      const bundle: Bundle = JSON.parse(await readFile(join(folder, id, last), "utf8").catch(unusable));
+      return readDelivered(bundle.entry?.[0]?.resource);
+    },
+    async write(bundle) {
+      const id = String(bundle.entry?.[0]?.resource?.id);
+      const number = Number.parseInt((await bundlesOf(id)).at(-1) ?? "0", 10) + 1;
+      const file = join(folder, id, `${String(number).padStart(6, "0")}.json`);
+      await mkdir(join(folder, id), { recursive: true, mode: 0o700 }).catch(unusable);
+      await writeFile(`${file}.part`, `${JSON.stringify(bundle, null, 2)}\n`, { mode: 0o600, flush: true }).catch(
+        unusable,
+      );
+      await rename(`${file}.part`, file).catch(unusable);
+    },
+  };
+}

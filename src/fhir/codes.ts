@@ -1,0 +1,74 @@
+import type { Coding } from "fhir/r4.js";
+import type { Laterality } from "../observation/observation.ts";
+
+/** URNs, as radthread owns no domain. Servers store these, so they never change. */
+export const SYSTEMS = {
+  finding: "urn:radthread:finding",
+  presence: "urn:radthread:presence",
+  component: "urn:radthread:component",
+  change: "urn:radthread:change",
+  origin: "urn:radthread:origin",
+  exam: "urn:radthread:exam",
+  report: "urn:radthread:report",
+  version: "urn:radthread:version",
+  observation: "urn:radthread:observation",
+  sequence: "urn:radthread:sequence",
+  patientKey: "urn:radthread:patient-key",
+  device: "urn:radthread:device",
+} as const;
+
+export const UCUM = "http://unitsofmeasure.org";
+const SNOMED = "http://snomed.info/sct";
+const LOINC = "http://loinc.org";
+const CPT = "http://www.ama-assn.org/go/cpt";
+const HL7 = "http://terminology.hl7.org/CodeSystem";
+
+/** By their names in OBR-4.3. */
+export const EXAM_SYSTEMS: ReadonlyMap<string, string> = new Map([
+  ["LN", LOINC],
+  ["LOINC", LOINC],
+  ["SCT", SNOMED],
+  ["C4", CPT],
+  ["CPT", CPT],
+  ["CPT4", CPT],
+]);
+
+export const CODES = {
+  imagingReport: { system: LOINC, code: "18748-4" },
+  radiology: { system: `${HL7}/v2-0074`, code: "RAD", display: "Radiology" },
+  imaging: { system: `${HL7}/observation-category`, code: "imaging", display: "Imaging" },
+  accession: { system: `${HL7}/v2-0203`, code: "ACSN", display: "Accession ID" },
+  assembler: { system: `${HL7}/provenance-participant-type`, code: "assembler", display: "Assembler" },
+  machineDerived: { system: SYSTEMS.origin, code: "machine-derived", display: "Derived from report text by software" },
+  retracted: { system: SYSTEMS.origin, code: "retracted", display: "Retracted observation" },
+} satisfies Record<string, Coding>;
+
+/** Only a plain yes or no has a SNOMED CT code, so that no reader takes anything else for one. */
+export const VERDICTS = {
+  present: { system: SNOMED, code: "52101004", display: "Present" },
+  absent: { system: SNOMED, code: "2667000", display: "Absent" },
+  uncertain: { system: SYSTEMS.presence, code: "uncertain", display: "Uncertain" },
+  qualifiedAbsence: { system: SYSTEMS.presence, code: "qualified-absence", display: "Absent only as qualified" },
+  summary: { system: SYSTEMS.presence, code: "summary", display: "Summary of other observations" },
+} satisfies Record<string, Coding>;
+
+export const SIDES: Record<Laterality, Coding> = {
+  left: { system: SNOMED, code: "7771000", display: "Left" },
+  right: { system: SNOMED, code: "24028007", display: "Right" },
+  bilateral: { system: SNOMED, code: "51440002", display: "Right and left" },
+};
+
+export const COMPONENTS = {
+  laterality: "Laterality",
+  size: "Size",
+  "prior-size": "Size in an earlier exam",
+  change: "Change since an earlier exam",
+  severity: "Severity",
+  acuity: "Acuity",
+  composition: "Composition",
+  category: "Category",
+  extent: "Extent",
+  evidence: "Words of the report that mention it",
+  "evidence-span": "Offsets of those words",
+  agreement: "Agreement among the model's members",
+} as const;

@@ -1,0 +1,55 @@
+import type { Reference } from "fhir/r4.js";
+import { z } from "zod";
+import { isWithdrawn, REPORT_STATUSES } from "../report/report.ts";
+import { SYSTEMS } from "./codes.ts";
+
+/** What a server holds of a report, as its DiagnosticReport tells. */
+export interface Delivered {
+  /** False once it is retracted. */
+  stands: boolean;
+  sequence: number;
+  versionId: string | undefined;
+  patientKey: string | undefined;
+  deviceId: string | undefined;
+  issued: string | undefined;
+  /** As the server resolved it. */
+  subject: Reference | undefined;
+  observationIds: string[];
+  /** The server's own version of the resource. */
+  serverVersion: string | undefined;
+}
+
+const identifier = z.object({ system: z.string().optional(), value: z.string().optional() });
+const reference = z.object({ reference: z.string().optional(), identifier: identifier.optional() });
+
+const storedReport = z.object({
+  resourceType: z.literal("DiagnosticReport"),
+  meta: z.object({ versionId: z.string().optional() }).optional(),
+  identifier: z.array(identifier),
+  status: z.enum(REPORT_STATUSES).catch("unknown"),
+  issued: z.string().optional(),
+  subject: reference.optional(),
+  result: z.array(reference).default([]),
+});
+
+/** A server may make a reference absolute, or add a version to it. */
+const OBSERVATION_ID =
+  /(?:^urn:uuid:|(?:^|\/)Observation\/)([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?:$|\/_history\/)/;
+
+/** Reads a DiagnosticReport that `toBundle` wrote. Undefined for anything else. */
+export function readDelivered(resource: unknown): Delivered | undefined {
+  const report = storedReport.safeParse(resource).data;
+  const ids = new Map(report?.identifier.map(({ system, value }) => [system, value]));
+  if (!report || !ids.has(SYSTEMS.version)) return undefined;
+  return {
+    stands: !isWithdrawn(report),
+    sequence: Number(ids.get(SYSTEMS.sequence)) || 0,
+    versionId: ids.get(SYSTEMS.version),
+    patientKey: ids.get(SYSTEMS.patientKey),
+    deviceId: ids.get(SYSTEMS.device),
+    issued: report.issued,
+    subject: report.subject,
+    observationIds: report.result.flatMap(({ reference = "" }) => OBSERVATION_ID.exec(reference)?.[1] ?? []),
+    serverVersion: report.meta?.versionId,
+  };
+}

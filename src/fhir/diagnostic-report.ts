@@ -1,0 +1,73 @@
+import type { CodeableConcept, DiagnosticReport, Identifier, Reference } from "fhir/r4.js";
+import type { Result } from "../pipeline/result.ts";
+import { type Exam, isWithdrawn } from "../report/report.ts";
+import { quoter } from "../report/span.ts";
+import { CODES, EXAM_SYSTEMS, SYSTEMS } from "./codes.ts";
+import { observationId } from "./observation.ts";
+import { asInstant, fhirLine, fhirString, narrative, nonEmpty, referenceTo, resourceId } from "./primitives.ts";
+import { statementOf } from "./wording.ts";
+
+interface Filing {
+  subject: Reference | undefined;
+  identifier: Identifier[];
+}
+
+/** More would pass the megabyte that a FHIR string may hold. `result` lists them all. */
+const MOST_NARRATED = 500;
+
+export function diagnosticReportId(reportId: string): string {
+  return resourceId("DiagnosticReport", reportId);
+}
+
+export function toDiagnosticReport(result: Result, filing: Filing): DiagnosticReport {
+  const { id, text, sections, observations } = result;
+  const impression = sections.filter(({ kind }) => kind === "impression" || kind === "addendum").map(quoter(text));
+  const unnarrated = observations.length - MOST_NARRATED;
+  return {
+    ...outline(result, filing),
+    text: narrative([
+      `${CODES.machineDerived.display}. A finding that is not listed here may still be in the report.`,
+      ...observations.slice(0, MOST_NARRATED).map(statementOf),
+      ...(unnarrated > 0 ? [`And ${unnarrated} more.`] : []),
+    ]),
+    code: examOf(result.exam),
+    effectiveDateTime: result.studyDate ?? undefined,
+    result: nonEmpty(observations.map((observation) => referenceTo(observationId(id, observation.id)))),
+    conclusion: fhirString(impression.join("\n\n")),
+    presentedForm: text
+      ? [{ contentType: "text/plain; charset=utf-8", data: Buffer.from(text).toString("base64") }]
+      : undefined,
+  };
+}
+
+/** It holds nothing of the exam or the text, which may be another patient's. */
+export function toRetractedReport(result: Result, filing: Filing): DiagnosticReport {
+  return {
+    ...outline(result, filing),
+    text: narrative(["Retracted, with all its observations."]),
+    status: isWithdrawn(result) ? result.status : "entered-in-error",
+  };
+}
+
+function outline({ id, status, reportTime }: Result, filing: Filing): DiagnosticReport {
+  return {
+    resourceType: "DiagnosticReport",
+    id: diagnosticReportId(id),
+    meta: { tag: [CODES.machineDerived] },
+    status,
+    category: [{ coding: [CODES.radiology] }],
+    code: examOf(null),
+    issued: asInstant(reportTime),
+    ...filing,
+  };
+}
+
+function examOf(exam: Exam | null): CodeableConcept {
+  const [code, named] = [fhirLine(exam?.code), fhirLine(exam?.system)];
+  const local = named ? `${SYSTEMS.exam}:${encodeURIComponent(named)}` : SYSTEMS.exam;
+  const system = EXAM_SYSTEMS.get(named?.toUpperCase() ?? "") ?? local;
+  return {
+    coding: [...(code ? [{ system, code }] : []), CODES.imagingReport],
+    text: fhirLine(exam?.name) ?? "Diagnostic imaging report",
+  };
+}

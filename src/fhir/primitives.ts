@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import type { Narrative, Reference } from "fhir/r4.js";
+
+/** radthread's namespace for name-based UUIDs. */
+const NAMESPACE = Buffer.from("6f1d0c5e8b7a4e2f9c3d5a41b8e07d92", "hex");
+
+/** What neither a FHIR string nor XML may hold. */
+const FORBIDDEN = /(?![\t\r\n])[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu;
+
+/** A version 5 UUID (RFC 9562) of the values. It is both a resource's id and, as a URN, its name within a bundle. */
+export function resourceId(...values: unknown[]): string {
+  const bytes = createHash("sha1").update(NAMESPACE).update(JSON.stringify(values)).digest();
+  bytes.writeUInt8((bytes.readUInt8(6) & 0x0f) | 0x50, 6);
+  bytes.writeUInt8((bytes.readUInt8(8) & 0x3f) | 0x80, 8);
+  return bytes.toString("hex", 0, 16).replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+/** A reference to another entry of the same bundle. */
+export function referenceTo(id: string): Reference {
+  return { reference: `urn:uuid:${id}` };
+}
+
+/** The text as FHIR allows it, or undefined where none is left: FHIR has no empty strings. */
+export function fhirString(text: string | null | undefined): string | undefined {
+  return text?.replace(FORBIDDEN, " ").trim() || undefined;
+}
+
+/** Like `fhirString`, with single spaces only, as a code or a label needs. */
+export function fhirLine(text: string | null | undefined): string | undefined {
+  return fhirString(text)?.replace(/\s+/g, " ");
+}
+
+/** FHIR has no empty lists. */
+export function nonEmpty<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
+/** One paragraph for each line, with no markup taken from it. */
+export function narrative(lines: readonly string[]): Narrative {
+  const escaped = lines.map((line) => (fhirLine(line) ?? "").replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`));
+  const paragraphs = escaped.map((line) => `<p>${line}</p>`).join("");
+  return { status: "generated", div: `<div xmlns="http://www.w3.org/1999/xhtml">${paragraphs}</div>` };
+}
+
+/** The time if it has a time of day, which FHIR's `instant` needs. */
+export function asInstant(time: string | null): string | undefined {
+  return time?.includes("T") ? time : undefined;
+}

@@ -1,0 +1,37 @@
+import type { Device, Provenance } from "fhir/r4.js";
+import type { Result } from "../pipeline/result.ts";
+import { CODES, SYSTEMS } from "./codes.ts";
+import { fhirLine, narrative, referenceTo, resourceId } from "./primitives.ts";
+
+export function deviceId({ model, pipeline, lexicon }: Result): string {
+  return resourceId("Device", model, pipeline, lexicon);
+}
+
+/** The software that read the report: one Device for each model, pipeline and lexicon. */
+export function toDevice(result: Result): Device {
+  const versions = Object.entries({ model: result.model, pipeline: result.pipeline, lexicon: result.lexicon });
+  return {
+    resourceType: "Device",
+    id: deviceId(result),
+    text: narrative(["radthread", ...versions.map(([part, version]) => `${part} ${version}`)]),
+    identifier: [{ system: SYSTEMS.device, value: deviceId(result) }],
+    deviceName: [{ name: "radthread", type: "model-name" }],
+    type: { text: "Software that structures radiology reports" },
+    version: versions.map(([text, version]) => ({ type: { text }, value: fhirLine(String(version)) ?? "unknown" })),
+  };
+}
+
+/** One for each writing of the report's resources. Its id does not depend on the time, so a repeat replaces it. */
+export function toProvenance(result: Result, writing: { targets: string[]; key: unknown; recorded: Date }): Provenance {
+  const { targets, key, recorded } = writing;
+  return {
+    resourceType: "Provenance",
+    id: resourceId("Provenance", result.id, result.versionId, deviceId(result), key),
+    text: narrative([`${CODES.machineDerived.display}.`]),
+    target: targets.map(referenceTo),
+    recorded: recorded.toISOString(),
+    activity: { coding: [CODES.machineDerived] },
+    agent: [{ type: { coding: [CODES.assembler] }, who: referenceTo(deviceId(result)) }],
+    entity: [{ role: "source", what: { identifier: { system: SYSTEMS.version, value: result.versionId } } }],
+  };
+}
