@@ -1,12 +1,13 @@
 import { RadthreadError } from "../../src/error.ts";
+import { toBundle } from "../../src/fhir/bundle.ts";
 import type { Notice } from "../../src/input/input-item.ts";
 import { CSV_HEADER, formatCsv } from "../../src/output/csv.ts";
-import { formatJson } from "../../src/output/json.ts";
+import { formatJson, formatJsonLine } from "../../src/output/json.ts";
 import { printableLine } from "../../src/output/printable.ts";
 import { formatText } from "../../src/output/text.ts";
 import type { Result } from "../../src/pipeline/result.ts";
 
-export const OUTPUT_FORMATS = ["text", "json", "csv"] as const;
+export const OUTPUT_FORMATS = ["text", "json", "csv", "fhir"] as const;
 export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 
 /** `header` and `result` wait until their text is written, and give false once nothing reads it any more. */
@@ -25,6 +26,7 @@ export function printerFor(format: OutputFormat): Printer {
     text: (result) => `${formatText(result, terminal)}\n`,
     json: formatJson,
     csv: formatCsv,
+    fhir: (result) => formatJsonLine(toBundle(result)),
   };
   // The callback of each write gets its fault; without a listener it would also end the process.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

@@ -109,6 +109,13 @@ it("turns a table of reports into a table of observations", async () => {
   ]);
 });
 
+it("prints one FHIR bundle a line", async () => {
+  const run = await resolve(["--format", "fhir", join(FIXTURES, "17-batch-two-messages.hl7"), save("one.txt", TEXT)]);
+  const bundles = linesOf(run.stdout).map((line) => JSON.parse(line));
+  expect(bundles).toMatchObject(Array(3).fill({ resourceType: "Bundle", type: "transaction" }));
+  expect(bundles[0].entry[0].resource.identifier).toContainEqual(expect.objectContaining({ value: "CT710170" }));
+});
+
 it("names each bad input on one line, and still prints the others", async () => {
   const files = [
     save("empty.txt", ""),
