@@ -52,7 +52,7 @@ export async function showExamples({ host: bound, mllpPort, httpPort }: Addresse
   Results  ${url}/api/reports?accession=${EXAMPLE_ACCESSION}1
   Counts   ${url}/api/ledger
 
-A file needs no server: npx radthread resolve FILE. Ctrl-C stops this one.`);
+A file needs no server: radthread resolve FILE (in a checkout, put npx first). Ctrl-C stops this one.`);
 }
 
 async function waitForReport(url: string, deadline: number, signal: AbortSignal): Promise<Result | undefined> {

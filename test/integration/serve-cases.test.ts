@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { Result } from "../../src/pipeline/result.ts";
-import { quoter } from "../../src/report/span.ts";
 import { drained, reportsOf, type Serving, startServe } from "../support/command.ts";
-import { framed, hl7Case, sendMessages, writeForAcks } from "../support/feed.ts";
+import { hl7Case, sendMessages, writeForAcks } from "../support/feed.ts";
+import { framed } from "../support/gateway.ts";
+import { EXPECTED, sectionsOf } from "../support/hl7.ts";
 
 interface Case {
   outcome: "accepted" | "skipped" | "rejected";
@@ -10,7 +11,7 @@ interface Case {
   reports?: { accession: string }[];
 }
 
-const CASES: Record<string, Case> = JSON.parse(String(hl7Case("expected.json")));
+const CASES: Record<string, Case> = EXPECTED;
 const fileOf = (number: string) => Object.keys(CASES).find((file) => file.startsWith(number)) ?? number;
 
 let serving: Serving;
@@ -20,15 +21,9 @@ beforeAll(async () => {
 afterAll(() => serving?.stop());
 
 /** A result in the terms of expected.json. */
-function summary({ accession, status, text, sections }: Result) {
-  const words = (kind: string) =>
-    sections
-      .filter((section) => section.kind === kind)
-      .map(quoter(text))
-      .join(" ")
-      .replace(/\s+/g, " ");
-  const addendum = words("addendum") || undefined;
-  return { accession, status, findings: words("findings"), impression: words("impression"), addendum };
+function summary(result: Result) {
+  const { findings = "", impression = "", addendum } = sectionsOf(result);
+  return { accession: result.accession, status: result.status, findings, impression, addendum };
 }
 
 async function current(accession: string): Promise<Result[]> {
@@ -46,7 +41,7 @@ let tests = 0;
 function copies() {
   const prefix = `T${++tests}`;
   return {
-    message: (number: string) => hl7Case(fileOf(number), prefix),
+    message: (number: string) => hl7Case(number, prefix),
     current: (accession: string) => current(prefix + accession),
     async expectReportsOf(number: string) {
       const { reports = [] } = CASES[fileOf(number)] ?? expect.fail(`there is no case ${number}`);
@@ -121,10 +116,7 @@ describe("sequences", () => {
   ])("two frames in one write, with %s between, get two ACKs in order", async (_, between) => {
     const { message, expectReportsOf } = copies();
     const bytes = Buffer.concat([framed(message("01")), Buffer.from(between), framed(message("04"))]);
-    expect(await write([bytes], 2)).toEqual([
-      { code: "AA", id: "M710010" },
-      { code: "AA", id: "M710040" },
-    ]);
+    expect(await write([bytes], 2)).toMatchObject([{ answer: "AA M710010" }, { answer: "AA M710040" }]);
     await expectReportsOf("01");
     await expectReportsOf("04");
   });

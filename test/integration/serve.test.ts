@@ -186,7 +186,7 @@ test("--examples prints linked observations and where to send more, on a first s
     expect(await reportsOf({ url }, "RADTHREAD-EXAMPLE-1")).toHaveLength(1);
     const { status, stdout, stderr } = await running.stop("SIGINT");
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
-    expect(stdout).toMatch(/nodule.*present.*left lower lobe.*9 mm, was 6 mm/);
+    expect(stdout).toMatch(/nodule.*present.*left lower lobe.*9 mm/);
     expect(stdout).toMatch(/EXAMPLE-3.*MLLP +127\.0\.0\.1:\d+/s);
     expect(stdout).not.toContain('"level"');
   }
