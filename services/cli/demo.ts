@@ -7,10 +7,12 @@ import { frame } from "../../src/hl7/mllp.ts";
 import { formatText } from "../../src/output/text.ts";
 import { packageFile } from "../../src/package-file.ts";
 import type { Result } from "../../src/pipeline/result.ts";
+import { decodeCurrent } from "../../src/stream/records.ts";
 import { resultSchema } from "../../src/stream/result-schema.ts";
+import type { Stream } from "../../src/stream/stream.ts";
 
 /** The accession numbers of examples/*.hl7 are this and a number. */
-export const EXAMPLE_ACCESSION = "RADTHREAD-EXAMPLE-";
+const EXAMPLE_ACCESSION = "RADTHREAD-EXAMPLE-";
 
 /** The examples queue behind whatever an earlier run left in the inbox. */
 const WAIT_MS = 60_000;
@@ -62,4 +64,19 @@ async function waitForReport(url: string, deadline: number, signal: AbortSignal)
     await sleep(100);
     signal.throwIfAborted();
   }
+}
+
+/** The stream as delivery sees it. It goes by accession number, so it holds however and whenever an example came in. */
+export function withoutExamples(stream: Stream): Stream {
+  return {
+    publish: (records) => stream.publish(records),
+    consume: ({ topic, group, handle }) =>
+      stream.consume({
+        topic,
+        group,
+        async handle(record, signal) {
+          if (!decodeCurrent(record).result.accession?.startsWith(EXAMPLE_ACCESSION)) await handle(record, signal);
+        },
+      }),
+  };
 }

@@ -4,11 +4,15 @@ import { type Lexicon, loadLexicon } from "../../src/observation/lexicon.ts";
 import { RemoteAnnotator } from "../../src/rpc/client.ts";
 import { encodeMessage } from "../../src/stream/records.ts";
 import { type Stream, TOPICS } from "../../src/stream/stream.ts";
+import { startDelivery } from "../delivery/delivery.ts";
+import { isDeliveryOn } from "../delivery/settings.ts";
 import { startFeedback } from "../feedback/feedback.ts";
+import { guardHost } from "../feedback/host-guard.ts";
 import { startGateway } from "../gateway/gateway.ts";
 import { serveGrpc } from "../inference/grpc-server.ts";
 import { startInference } from "../inference/inference.ts";
 import { startProcessor } from "../processor/processor.ts";
+import { withoutExamples } from "./demo.ts";
 import { type Context, openInbox, openKafka } from "./serve-stream.ts";
 
 type Stage = Context & { http: FastifyInstance };
@@ -18,18 +22,23 @@ export type Start = (stage: Stage) => Promise<{ mllpPort?: number; grpcPort?: nu
 
 /** From the end of the flow to its start, so that the gateway opens last and closes first. */
 export const startEverything: Start = async (stage) => {
-  const lexicon = await loadLexicon(stage.settings.lexicon);
-  const stream = await openInbox(stage, [TOPICS.current]);
+  const lexicon = loadLexicon(stage.settings.lexicon);
+  const delivers = isDeliveryOn(stage.settings);
+  const stream = await openInbox(stage, delivers ? [] : [TOPICS.current]);
   const annotator = stage.lifetime.add(await startInference(stage));
+  if (delivers) await delivery(stage, stream);
   await feedback(stage, stream, lexicon);
   await processor(stage, { stream, annotator, lexicon });
   return gateway(stage, stream);
 };
 
 export const SERVICES = {
-  gateway: async (stage) => gateway(stage, await openKafka(stage)),
+  async gateway(stage) {
+    guardHost(stage.http, stage.settings.allowedHosts);
+    return gateway(stage, await openKafka(stage));
+  },
   async processor(stage) {
-    const lexicon = await loadLexicon(stage.settings.lexicon);
+    const lexicon = loadLexicon(stage.settings.lexicon);
     const annotator = new RemoteAnnotator(stage.settings.inferenceAddress);
     stage.lifetime.add({ stop: async () => annotator.close() });
     await processor(stage, { stream: await openKafka(stage), annotator, lexicon });
@@ -41,8 +50,13 @@ export const SERVICES = {
     return { grpcPort };
   },
   async feedback(stage) {
-    const lexicon = await loadLexicon(stage.settings.lexicon);
+    const lexicon = loadLexicon(stage.settings.lexicon);
     await feedback(stage, await openKafka(stage), lexicon);
+    return {};
+  },
+  async delivery(stage) {
+    guardHost(stage.http, stage.settings.allowedHosts);
+    await delivery(stage, await openKafka(stage));
     return {};
   },
 } satisfies Record<string, Start>;
@@ -63,4 +77,8 @@ async function processor(
 
 async function feedback(stage: Stage, stream: Stream, lexicon: Lexicon): Promise<void> {
   stage.lifetime.add(await startFeedback({ ...stage, stream, lexicon }));
+}
+
+async function delivery(stage: Stage, stream: Stream): Promise<void> {
+  stage.lifetime.add(await startDelivery({ ...stage, stream: withoutExamples(stream) }));
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { feedsSchema } from "../../src/hl7/feed-profile.ts";
+import { deliverySettings } from "../delivery/settings.ts";
 import { feedbackSettings } from "../feedback/settings.ts";
 import { gatewaySettings } from "../gateway/settings.ts";
 import { inferenceSettings } from "../inference/settings.ts";
@@ -20,6 +21,7 @@ export const settingsSchema = z.strictObject({
   ...inferenceSettings,
   ...processorSettings,
   ...feedbackSettings,
+  ...deliverySettings,
   kafkaBrokers: z
     .array(z.string().regex(/^[^\s,]+:\d{1,5}$/, "expected HOST:PORT"))
     .min(1)

@@ -4,9 +4,9 @@ import { KafkaStream } from "../../src/stream/kafka/kafka.ts";
 import { decodeCurrent, decodeOutcome } from "../../src/stream/records.ts";
 import { type Consumer, type StoredRecord, TOPICS, type Topic } from "../../src/stream/stream.ts";
 import { drained, metricOf, reportsOf, type Serving, startServe } from "../support/command.ts";
-import { expectNoduleAndNoEffusion, hl7Case, sendMessages } from "../support/feed.ts";
+import { expectNoduleAndNoEffusion, hl7Case, sendMessages, shadowed } from "../support/feed.ts";
 import { type Broker, startKafka } from "../support/kafka.ts";
-import { STREAM_OPTIONS, until } from "../support/streams.ts";
+import { STREAM_OPTIONS, scratchFolder, until } from "../support/streams.ts";
 
 const BASELINE = "01-obx-per-line.hl7";
 
@@ -79,6 +79,15 @@ test("the API, radthread.current and a one-machine serve all give the result tha
   expect(await reportsOf(feedback, "SCT710010")).toEqual([result]);
   await drained(alone);
   expect(await reportsOf(alone, "SCT710010")).toEqual([result]);
+});
+
+test("a delivery that starts later gets what became current before", async () => {
+  await sendMessages(gateway.mllpPort, hl7Case(BASELINE, "D"));
+  await until(() => on(TOPICS.current).some(({ value }) => value.includes("DCT710010")));
+  const data = scratchFolder();
+  const delivery = await start("delivery", "--fhir-shadow", "--data", data);
+  await until(() => shadowed(data).includes("DCT710010"));
+  expect(await delivery.stop()).toMatchObject({ status: 0, stderr: "" });
 });
 
 test("every service is ready and has its own metrics", async () => {

@@ -13,7 +13,7 @@ import {
   startCommand,
   startServe,
 } from "../support/command.ts";
-import { expectNoduleAndNoEffusion, hl7Case, sendMessages } from "../support/feed.ts";
+import { expectNoduleAndNoEffusion, hl7Case, sendMessages, shadowed } from "../support/feed.ts";
 import { holdPort } from "../support/ports.ts";
 import { scratchFolder, until } from "../support/streams.ts";
 
@@ -190,4 +190,13 @@ test("--examples prints linked observations and where to send more, on a first s
     expect(stdout).toMatch(/EXAMPLE-3.*MLLP +127\.0\.0\.1:\d+/s);
     expect(stdout).not.toContain('"level"');
   }
+});
+
+test("delivery gets a real report, and never an example", async () => {
+  const data = scratchFolder();
+  const serving = await serve("--examples", "--log-level", "info", "--fhir-shadow", "--data", data);
+  await serving.printed(/Ctrl-C/);
+  await sendMessages(serving.mllpPort, hl7Case(BASELINE));
+  await until(() => shadowed(data).includes("CT710010"));
+  expect(shadowed(data)).not.toContain("RADTHREAD-EXAMPLE");
 });

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import type { Result } from "../../src/pipeline/result.ts";
@@ -35,4 +37,11 @@ export function expectNoduleAndNoEffusion({ observations, mentions }: Result): v
   ]);
   expect(mentions.filter(({ entity }) => entity === nodules[0]?.entity)).toHaveLength(4);
   expect(observations.filter(({ name }) => name.includes("effusion"))).toMatchObject([{ presence: "absent" }]);
+}
+
+/** All that delivery in shadow mode has written to the data folder, as one text. */
+export function shadowed(data: string): string {
+  const folder = join(data, "fhir-shadow");
+  const bundles = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".json"));
+  return bundles.map((file) => readFileSync(join(folder, file), "utf8")).join("\n");
 }
