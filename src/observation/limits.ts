@@ -6,7 +6,7 @@ import { findQualifiers } from "./qualifiers.ts";
 import type { Site } from "./site.ts";
 import { findMeasurements } from "./size.ts";
 import { POSITIONS, SIDE_WORDS, TISSUES } from "./vocabulary/body.ts";
-import { ARTICLES, CONJUNCTIONS, PREPOSITIONS } from "./vocabulary/grammar.ts";
+import { ARTICLES, CONJUNCTIONS, PREFIXES, PREPOSITIONS } from "./vocabulary/grammar.ts";
 import {
   LIMITING,
   LIMITING_A_LIST,
@@ -17,7 +17,7 @@ import {
 } from "./vocabulary/qualifiers.ts";
 import { textsOf, tidy, wordsOf } from "./words.ts";
 
-const HARMLESS = [NOT_LIMITING, ARTICLES, CONJUNCTIONS, PREPOSITIONS, SIDE_WORDS];
+const HARMLESS = [NOT_LIMITING, ARTICLES, CONJUNCTIONS, PREFIXES, PREPOSITIONS, SIDE_WORDS];
 
 /** The words that limit a negative, beyond its qualifiers: the *new* of *no new nodule*. */
 export function findLimits(

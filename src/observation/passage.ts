@@ -2,6 +2,7 @@ import { type Annotation, type Attribute, chainsOf, type Mention } from "../core
 import type { SectionedText } from "../report/section.ts";
 import { findSentences, type Sentence } from "../report/sentences.ts";
 import { byPosition, indexable, type Span } from "../report/span.ts";
+import { DEFINITE } from "./vocabulary/grammar.ts";
 import { blank } from "./words.ts";
 
 /** A mention with the text around it that can bear on it. */
@@ -41,6 +42,7 @@ export function findPassages(document: SectionedText, annotation: Annotation): P
   const marks = [...mentions, ...attributes].sort(byPosition);
 
   const passages = new Map<Mention, Passage>();
+  const named = new Set<number>();
   for (const [index, mention] of mentions.entries()) {
     const at = firstIndex(sentences, ({ end }) => end > mention.start);
     const [sentence, following] = [sentences[at], sentences[at + 1]];
@@ -49,6 +51,9 @@ export function findPassages(document: SectionedText, annotation: Annotation): P
     const stop = Math.min(sentence.end, next, mention.end + REACH);
     const isAlone = (mentions[index - 1]?.start ?? -1) < sentence.start && following && next >= following.end;
     const firstMark = marks[firstIndex(marks, ({ end }) => end > sentence.start)] ?? mention;
+    // "The mass" under another organ's subheading is still where it was.
+    const pointsBack = named.has(mention.entity) && DEFINITE.test(cut(mention.start, mention.end));
+    named.add(mention.entity);
     const agreements = [mention.agreement, linked.get(mention)].filter((share) => share !== undefined);
     passages.set(mention, {
       mention,
@@ -60,7 +65,7 @@ export function findPassages(document: SectionedText, annotation: Annotation): P
       predicate: unattributed.slice(mention.end, stop) + (stop === sentence.end ? "." : ""),
       sequel: isAlone && /^ *$/.test(cut(sentence.end, following.start)) ? cut(following.start, following.end) : "",
       subject: cut(sentence.start, firstMark.start),
-      subheading: sentence.subheading ? cut(sentence.subheading.start, sentence.subheading.end) : "",
+      subheading: sentence.subheading && !pointsBack ? cut(sentence.subheading.start, sentence.subheading.end) : "",
       agreement: agreements.length > 0 ? Math.min(...agreements) : null,
     });
   }

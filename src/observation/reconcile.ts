@@ -71,6 +71,10 @@ export function reconcileSide(statements: readonly Statement[]): Reconciled<Late
   const placed = sided.filter(({ organs }) => !organs.includes("heart"));
   const counted = statements[0]?.passage.mention.kind !== "device" ? sided : own.length > 0 ? own : placed.slice(-1);
   const values = distinct(settled(counted).flatMap(({ side }) => side ?? []));
+  // "No right effusion. No left effusion." denies both.
+  const isDenied = counted.every(({ presence }) => presence === "absent");
+  const sections = distinct(counted.map(({ passage }) => passage.sentence.section));
+  if (values.length > 1 && isDenied && sections.length === 1) return { value: "bilateral", conflict: null };
   if (values.length > 1) return { value: null, conflict: { field: "laterality", values } };
   return { value: values[0] ?? null, conflict: null };
 }
@@ -110,7 +114,7 @@ function withoutSide(site: Site): Site[] {
   if (!isSided(site.text)) return [site];
   const text = site.text.replace(/\b(?:left|right|bilateral|both)(?:[- ]sided)? ?/g, "").trim();
   const places = site.places.filter(({ name }) => !isSided(name));
-  return text && !isSided(text) ? [{ text, places, source: "term" }] : [];
+  return text && !isSided(text) ? [{ ...site, text, places }] : [];
 }
 
 /** Whether the two statements put their finding in different organs, lobes of a lung or spinal levels. */

@@ -1,6 +1,6 @@
 import type { Concept, Lexicon } from "./lexicon.ts";
 import type { Naming } from "./naming.ts";
-import { findPlaces, narrowest, type PlaceMatch } from "./places.ts";
+import { findPlaces, isOrgan, narrowest, type PlaceMatch } from "./places.ts";
 import { POSITIONS, SIDE_WORDS, SITE_FILLER, SPINAL_LEVEL } from "./vocabulary/body.ts";
 import { ARTICLES, CONJUNCTIONS } from "./vocabulary/grammar.ts";
 import { textsOf, tidy, type Word, wordsOf } from "./words.ts";
@@ -32,9 +32,14 @@ export function readSite(
   const isKnown = (word: string, at: number) =>
     matches.some(({ start, end }) => start <= at && at < end) ||
     [SIDE_WORDS, POSITIONS, SITE_FILLER].some((set) => set.has(word));
+  const isList = words.some((word) => CONJUNCTIONS.has(word));
   const unknown = words.filter((word, at) => !isKnown(word, at));
   // "Lines and tubes" and "Two enteric tubes" are subheadings, but no sites.
-  if (source === "subheading" && levelsOf(written).length === 0 && (!only || unknown.length > matches.length - 1))
+  if (
+    source === "subheading" &&
+    levelsOf(written).length === 0 &&
+    (!only || unknown.length > (isList ? matches.length - 1 : 0))
+  )
     return null;
   const isAbbreviation = only && rest.length === 0 && LOBE_ABBREVIATION.test(written);
   return { text: isAbbreviation ? only.place.name : tidy(written).replace(/ (?:size|volumes?)$/, ""), places, source };
@@ -85,6 +90,6 @@ export function levelsOf(text: string): string[] {
 /** How exactly a site places a finding, to choose among those of one chain. */
 export function exactness({ places, source, text }: Site): number {
   const isPart = places.some((place) => place.name !== place.organ) || levelsOf(text).length > 0;
-  const isWritten = source === "attribute" || source === "mention";
-  return (isPart ? 4 : 0) + (isWritten ? 3 : 0) + (places.length > 0 ? 2 : 0) + (source === "attribute" ? 0.5 : 0);
+  const isWritten = source === "attribute" || (source === "mention" && places.some(isOrgan));
+  return (isPart ? 4 : 0) + (isWritten ? 3 : 0) + (places.some(isOrgan) ? 2 : 0) + (source === "attribute" ? 0.5 : 0);
 }

@@ -74,7 +74,9 @@ function numberOf(written: string): number {
 /** Whether two sizes can be one lesion's: the shorter may round, pick some of the axes or give their mean. */
 export function sizesAgree(a: readonly number[], b: readonly number[]): boolean {
   const [few, many] = a.length <= b.length ? [a, b] : [b, a];
-  const near = (value: number, other: number) => Math.abs(value - other) <= Math.max(0.5, 0.05 * other);
+  // "About 3 cm" may round 2.7 cm.
+  const slack = (value: number) => Math.max(0.5, 0.05 * value, value >= 20 && value % 10 === 0 ? 3 : 0);
+  const near = (value: number, other: number) => Math.abs(value - other) <= Math.max(slack(value), slack(other));
   const mean = many.reduce((sum, axis) => sum + axis, 0) / many.length;
   return few.every((axis) => many.some((other) => near(axis, other)) || (few.length === 1 && near(axis, mean)));
 }

@@ -1,7 +1,7 @@
 import { areOpposite, sideOf } from "./side.ts";
 import { sizesAgree } from "./size.ts";
 import type { Statement } from "./statement.ts";
-import { BESIDES, INTRODUCING } from "./vocabulary/grammar.ts";
+import { BESIDES, DEFINITE } from "./vocabulary/grammar.ts";
 
 /** The statements about one thing, in reading order. */
 export type Thread = [Statement, ...Statement[]];
@@ -73,10 +73,10 @@ function byLesion(chain: Statement[]): Thread[] {
 
 /** Within one section, a second size is a second lesion if its mention is a fresh one or stands elsewhere. */
 function isAnotherLesion(statement: Statement, earlier: Statement): boolean {
-  const { sizes, words, isPronoun, passage } = statement;
+  const { sizes, isPronoun, passage } = statement;
   if (!sizes[0] || isPronoun || passage.sentence.section !== earlier.passage.sentence.section) return false;
   if (passage.sentence.section.kind === "addendum") return false;
-  const isFresh = INTRODUCING.has(words[0] ?? "") || !/^(?:the|this|that|its)$/.test(words[0] ?? "");
+  const isFresh = !DEFINITE.test(passage.text);
   return isElsewhere(statement, earlier) || (isFresh && !sizesAgree(sizes[0], earlier.sizes[0] ?? []));
 }
 

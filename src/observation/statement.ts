@@ -3,7 +3,7 @@ import { spellOut } from "./coordination.ts";
 import type { Concept, Lexicon } from "./lexicon.ts";
 import { findLimits, siteLimits } from "./limits.ts";
 import { distinct } from "./lists.ts";
-import { headEnd, type Naming, nameMention, type Surroundings } from "./naming.ts";
+import { headEnd, type Naming, NOWHERE, nameMention, type Surroundings } from "./naming.ts";
 import type { Laterality, Qualifier } from "./observation.ts";
 import type { Passage } from "./passage.ts";
 import { findPlaces, isOrgan, type PlaceMatch } from "./places.ts";
@@ -14,7 +14,7 @@ import { readSite, type Site, siteInMention } from "./site.ts";
 import { findMeasurements } from "./size.ts";
 import { sizesOf } from "./stated-sizes.ts";
 import { DENIAL, WORSE_ON, WORST_AT } from "./vocabulary/body.ts";
-import { PLURAL_WORDS, POINTING, SINGULAR_ENDING } from "./vocabulary/grammar.ts";
+import { EITHER, LIST, ONE_THING, PLURAL_WORDS, POINTING, SINGULAR_ENDING } from "./vocabulary/grammar.ts";
 import { blank, textsOf, tidy, wordsOf } from "./words.ts";
 
 /** What one mention says of its finding, with its sentence but without the rest of its chain. */
@@ -56,11 +56,14 @@ export function readStatements(passage: Passage, { region, lexicon }: Context): 
   const items = spellOut(text, lexicon).map((item) => readStatement(passage, item, context));
   const byConcept = new Map(items.map((item) => [item.naming?.concept, item]));
   if (byConcept.size < 2) return [whole];
-  // "A or B" stated as present affirms neither, and a list that is known only in part is not coded as that part.
-  const isEither = mention.presence === "present" && /\b(?:or|versus|vs)\b|\//i.test(text);
-  return isEither || byConcept.has(undefined)
-    ? [{ ...whole, naming: null, words: [], places: [] }]
-    : [...byConcept.values()];
+  const isAbsent = mention.presence === "absent";
+  const isOneThing = !isAbsent && (ONE_THING.test(text) || whole.sizes.length === 1);
+  const isEither = mention.presence === "present" && EITHER.test(text);
+  if (!isOneThing && !isEither && !byConcept.has(undefined)) return [...byConcept.values()];
+  // It is not surely any one item. Their shared head holds of them all, but its absence would deny more than they do.
+  const heads = distinct(items.flatMap(({ words }) => words.slice(-1)));
+  const head = { words: heads.length === 1 && !isAbsent ? heads : [], places: [] };
+  return [{ ...whole, ...head, naming: nameMention(head, NOWHERE, lexicon) }];
 }
 
 function readStatement(passage: Passage, written: string, context: Context): Statement {
@@ -86,7 +89,7 @@ function readStatement(passage: Passage, written: string, context: Context): Sta
   const sites = [...stated, ...(inner ? [inner] : [])];
   if (heading && sites.every(({ source }) => source === "term")) sites.push(...underHeading(heading, naming));
   const ownSide = sideInMention(text);
-  const side = ownSide ?? joinSides(attributes.map(sideOfSite)) ?? oneSided(sideOf(passage.subheading));
+  const side = ownSide ?? joinSides(attributes.map(sideOfSite)) ?? sideOfHeading(passage.subheading, heading);
   const { presence, change } = passage.mention;
   const isNegative = presence === "absent" && change !== "resolved";
   const qualifiers = [
@@ -99,7 +102,7 @@ function readStatement(passage: Passage, written: string, context: Context): Sta
   const head = words[headEnd(words) - 1] ?? "";
   return {
     passage,
-    wording: tidy(tidy(text).replace(/^[\s,-]+/, "")) || tidy(written),
+    wording: tidy(tidy(text).replace(/^(?:[\s,-]|(?:about|approximately|of) )+/, "")) || tidy(written),
     words,
     places,
     around,
@@ -108,7 +111,7 @@ function readStatement(passage: Passage, written: string, context: Context): Sta
     isPronoun: words.every((word) => POINTING.has(word)),
     isPlural: words.some((word) => PLURAL_WORDS.has(word)) || (head.endsWith("s") && !SINGULAR_ENDING.test(head)),
     sites,
-    organs: organsOf(own.length > 0 ? own : (heading?.places ?? []), naming),
+    organs: organsOf(own.length > 0 || LIST.test(passage.subheading) ? own : around.places, naming),
     side,
     ownsSide: ownSide !== null,
     ...sizesOf(passage),
@@ -132,6 +135,10 @@ function sideOfSite({ text, before }: { text: string; before: string }): Lateral
   return WORST_AT.test(before) ? null : side;
 }
 
+function sideOfHeading(written: string, heading: Site | null): Laterality | null {
+  return heading || wordsOf(written).length <= 2 ? oneSided(sideOf(written)) : null;
+}
+
 function oneSided(side: Laterality | null): Laterality | null {
   return side === "bilateral" ? null : side;
 }
@@ -142,7 +149,13 @@ function qualifiersIn(words: readonly string[], naming: Naming | null, isNegativ
   return findQualifiers(words).flatMap(({ start, end, qualifier }): Qualifier[] => {
     const isTerm = naming && naming.start <= start && end <= naming.end && (end === naming.end || start > naming.start);
     const isPlace = /^(?:bowel|intestin|vessel|airway)/.test(words[end] ?? "") && qualifier.kind === "severity";
-    if (isTerm || isPlace || name.includes(` ${words.slice(start, end).join(" ")} `)) return [];
+    if (
+      isTerm ||
+      isPlace ||
+      name.includes(` ${qualifier.value} `) ||
+      name.includes(` ${words.slice(start, end).join(" ")} `)
+    )
+      return [];
     return [isNegative && qualifier.kind === "severity" ? { ...qualifier, kind: "extent" } : qualifier];
   });
 }

@@ -17,7 +17,10 @@ export function findSummaries(findings: readonly Finding[]): Map<Finding, Findin
       const near = family.slice(Math.max(0, at - MOST_COMPARED), at + MOST_COMPARED);
       const members = near.filter((other) => other !== set && !summaries.has(other) && belongsTo(set, other));
       const sides = joinSides(members.map(({ observation }) => observation.laterality));
-      const coversSides = set.observation.laterality !== "bilateral" || sides === "bilateral" || sides === null;
+      const coversSides =
+        set.observation.laterality !== "bilateral" ||
+        sides === "bilateral" ||
+        (sides === null && set.statements[0].isPlural);
       if (members.length > 1 && coversSides) summaries.set(set, members);
     }
   }

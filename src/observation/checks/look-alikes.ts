@@ -1,6 +1,7 @@
 import type { Finding } from "../findings.ts";
 import { groupBy } from "../lists.ts";
 import type { Check } from "../observation.ts";
+import { organsContradict } from "../places.ts";
 import { sitesContradict } from "../reconcile.ts";
 import { areOpposite } from "../side.ts";
 import { sizesAgree } from "../size.ts";
@@ -35,6 +36,7 @@ export function checkLookAlikes(findings: readonly Finding[]): Check[] {
 function denies(negative: Finding, positive: Finding): boolean {
   const [no, yes] = [negative.observation, positive.observation];
   if (no.presence !== "absent" || yes.presence !== "present" || no.kind === "device") return false;
+  if (negative.statements.some(({ words }) => words.includes("residual") || words.includes("recurrent"))) return false;
   const isSameKind = no.name === yes.name || (no.site === null && yes.name.endsWith(` ${no.name}`));
   const isOld = yes.qualifiers.some(({ value }) => SETTLED.has(value));
   const coversKind = no.qualifiers.every(
@@ -66,7 +68,10 @@ function checkPair(earlier: Finding, later: Finding): Check[] {
   const isSized = a.sizeMm.length > 0 && b.sizeMm.length > 0;
   const sharesSize = isSized && sizesAgree(a.sizeMm, b.sizeMm);
   if (sitesContradict(earlier.statements[0], later.statements[0])) {
-    return isSized && !sharesSize
+    const isTwin = isSized
+      ? sharesSize
+      : a.presence === b.presence && (a.name === b.name || organsContradict(earlier.organs, later.organs));
+    return !isTwin
       ? []
       : [
           difference(

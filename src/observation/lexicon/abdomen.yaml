@@ -98,6 +98,7 @@ findings:
     hepatomegaly: enlarged/enlargement @
     hepatosplenomegaly:
     cirrhosis: cirrhotic, cirrhotic liver/morphology/change, liver/hepatic cirrhosis
+    Budd-Chiari syndrome:
     hepatitis:
     hepatic cyst: liver cyst, cyst @
     hepatic lesion: liver lesion, lesion @, focal lesion @, focal liver/hepatic lesion
@@ -125,7 +126,7 @@ findings:
     sonographic Murphy sign: murphy sign, murphy s sign, sonographic murphy s sign
     cholecystectomy: cholecystectomy change, surgically absent/removed @, surgical absence @
   bile duct:
-    biliary dilatation: biliary dilation, biliary/bile ductal/duct dilatation/dilation, dilated/dilatation/dilation @, ductal/duct dilatation/dilation @liver @gallbladder
+    biliary dilatation: biliary dilation, biliary/bile/intrahepatic/extrahepatic ductal/duct dilatation/dilation, intrahepatic/extrahepatic dilatation/dilation, dilated/dilatation/dilation @, ductal/duct dilatation/dilation @liver @gallbladder
     choledocholithiasis: stone/calculus @common bile duct
     biliary obstruction: obstruction @
     pneumobilia: biliary gas/air, aerobilia
@@ -151,10 +152,13 @@ findings:
     splenic infarct: infarct/infarction @
     splenic laceration: laceration @
     splenic lesion: lesion @
+    splenic cyst: cyst @
     splenectomy: surgically absent/removed @
   adrenal gland:
     adrenal nodule: nodule @
     adrenal mass: mass @
+    adrenal lesion: lesion @
+    adrenal metastasis: metastasis @
     adrenal adenoma: adenoma @
     adrenal thickening: thickening/thickened @
     myelolipoma:
@@ -254,9 +258,10 @@ findings:
     free fluid: free intraperitoneal/pelvic/peritoneal/abdominal fluid, intraperitoneal/peritoneal fluid
     pneumoperitoneum: free air/gas, free intraperitoneal/peritoneal/subdiaphragmatic/abdominal/intraabdominal air/gas, free intra abdominal air/gas, intraperitoneal/subdiaphragmatic air/gas
     extraluminal gas: extraluminal air
-    hemoperitoneum:
+    hemoperitoneum: intraperitoneal hemorrhage/blood
     peritonitis:
-    peritoneal carcinomatosis: carcinomatosis @ @abdomen, omental cake/caking, peritoneal/omental metastasis/implant/deposit
+    peritoneal carcinomatosis: carcinomatosis @ @abdomen, omental cake/caking
+    peritoneal metastasis: peritoneal/omental metastasis/implant/deposit
     mesenteric panniculitis: misty mesentery, sclerosing mesenteritis
     internal hernia:
     adhesion: adhesive disease
@@ -270,6 +275,7 @@ findings:
     ventral hernia: abdominal wall hernia, epigastric hernia
     incisional hernia:
     parastomal hernia:
+    hernia repair: herniorrhaphy
     rectus diastasis: diastasis recti
   uterus:
     uterine fibroid: fibroid, myoma, fibroid/leiomyomatous/myomatous uterus, leiomyoma/leiomyomata @
@@ -279,6 +285,7 @@ findings:
     nabothian cyst:
     intrauterine pregnancy: iup, intrauterine gestation
     gestational sac:
+    yolk sac:
     subchorionic hemorrhage: subchorionic hematoma/bleed
     retained products of conception: rpoc, retained products
     polyhydramnios:

@@ -54,7 +54,7 @@ findings:
     bone island: enostosis
     bone metastasis: osseous/bony/skeletal metastasis, osseous/bony/skeletal metastatic disease, metastasis/mets @bone @vertebra @rib, metastatic disease @bone
     osseous abnormality: bony/bone/skeletal abnormality, osseous/bony finding/process/pathology
-    bone destruction: osseous/bony/cortical destruction
+    bone destruction: osseous/bony/cortical destruction, destruction @bone @rib @vertebra
     osteolysis:
     osteopenia: osteopenic, demineralization, demineralized, low bone density/mass, decreased bone density/mineralization
     osteoporosis: osteoporotic
@@ -92,6 +92,7 @@ findings:
     tear: torn, tearing
     sprain: sprained
     muscle strain: strain @muscle
+    denervation: denervation change/edema
     muscle atrophy: atrophy/atrophic @muscle
     impingement:
     hardware loosening: loosening, periprosthetic/perihardware lucency

@@ -27,7 +27,7 @@ anatomy:
   heart:
     heart: cardiac, cardiac/cardiopericardial/heart silhouette/shadow/size/contour, intracardiac
     cardiomediastinal silhouette: cardiomediastinal, cardiomediastinal contour
-    myocardium: myocardial, subendocardial, interventricular/interatrial septum
+    myocardium: myocardial, endocardium, subendocardial, interventricular/interatrial septum
     left atrium: left atrial
     right atrium: right atrial, ra @chest
     left atrial appendage: laa
@@ -99,7 +99,7 @@ findings:
     emphysema: pulmonary/centrilobular/paraseptal/panlobular emphysema, emphysematous, emphysematous change/disease
     chronic obstructive pulmonary disease: copd, chronic obstructive lung/airway disease
     hyperinflation: hyperinflated, hyperexpansion, hyperexpanded, overinflation, overinflated, hyperaeration, hyperaerated
-    low lung volumes: hypoinflation, hypoinflated, underinflated, hypoexpanded, diminished/decreased/reduced lung volume, low @, low volume @ @chest
+    low lung volumes: hypoinflation, hypoinflated, underinflated, hypoexpanded, diminished/decreased/reduced/lower/shallow lung volume, low @, low volume @ @chest
     pulmonary volume loss: volume loss @ @chest, loss of volume @ @chest
     bulla: bleb, bullous change/disease
     pneumatocele:
@@ -155,7 +155,7 @@ findings:
     pleural plaque: plaque @ @diaphragm
     pleural calcification: calcification @
     pleural nodule: nodule @pleura
-    costophrenic angle blunting: blunting/blunted @costophrenic angle
+    costophrenic angle blunting: blunting/blunted @costophrenic angle @pleura
     bronchopleural fistula:
     mesothelioma:
   heart:
@@ -172,6 +172,9 @@ findings:
     myocardial infarction: myocardial infarct, infarct/infarction @
     myocardial ischemia: ischemia @
     myocarditis:
+    mitral regurgitation: mitral insufficiency, regurgitation @mitral valve
+    tricuspid regurgitation: regurgitation @tricuspid valve
+    aortic regurgitation: aortic insufficiency, regurgitation @aortic valve
     endocarditis:
     vegetation:
     hypokinesis: hypokinesia, hypokinetic
@@ -200,7 +203,7 @@ findings:
     pulmonary hypertension: pulmonary arterial/artery hypertension, pah
     pulmonary artery enlargement: enlarged/enlargement/dilated/dilatation/dilation @
   pulmonary vasculature:
-    pulmonary vascular congestion: pulmonary congestion, pulmonary venous congestion/hypertension, cephalization, vascular/venous congestion/engorgement/redistribution @chest @lung, congestion/congested/engorged/engorgement @ @lung @chest
+    pulmonary vascular congestion: pulmonary congestion, pulmonary venous congestion/hypertension, cephalization, vascular congestion/redistribution, vascular/venous congestion/engorgement @chest @lung, congestion/congested/engorged/engorgement @ @lung @chest
   mediastinum:
     pneumomediastinum: mediastinal air/gas/emphysema, air/gas @
     mediastinal widening: widening/widened/wide @

@@ -43,7 +43,7 @@ devices:
   pacing lead: pacemaker/pacer/pacing/icd/defibrillator lead/wire/electrode, atrial/ventricular lead
   loop recorder: implantable loop recorder, implantable cardiac monitor
   monitoring lead: ecg/ekg/monitor/monitoring/telemetry lead/electrode/wire
-  prosthetic heart valve: valve prosthesis/replacement, prosthetic/mechanical/bioprosthetic valve, prosthetic/mechanical/bioprosthetic aortic/mitral valve, tavr, tavi, avr, mvr
+  prosthetic heart valve: valve prosthesis/replacement, prosthetic/mechanical/bioprosthetic valve, prosthetic/mechanical/bioprosthetic aortic/mitral valve, tavr, tavi, avr, mvr, transcatheter aortic valve
   annuloplasty ring: annuloplasty
   mitral clip: mitraclip
   occluder device: occluder, closure device, watchman, watchman/amplatzer device
@@ -98,6 +98,8 @@ devices:
   infusion pump: intrathecal/baclofen/insulin/pain pump
   cochlear implant:
   lens implant: lens replacement, intraocular lens, pseudophakia
+  prosthesis:
+  graft:
   catheter: cath
   tube: tubing
   support devices: support apparatus/line/tube/hardware, lines and tubes, tubes and lines

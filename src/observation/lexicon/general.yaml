@@ -71,6 +71,14 @@ findings:
     contusion: bruise
     injury: trauma
     deformity: deformed
+    displacement:
+    widening: widened
+    thinning: thinned
+    flattening: flattened
+    tortuosity: tortuous
+    ectasia: ectatic
+    invasion:
+    reflux:
     hernia:
     diverticulum: diverticula
     polyp:
@@ -83,11 +91,12 @@ findings:
     effusion:
     fluid collection: collection
     air-fluid level: gas fluid level
+    fluid level:
     edema: edematous
     swelling: swollen
     fat stranding: stranding, inflammatory stranding
     inflammation: inflammatory change/process, inflamed
-    infection: infectious process, infected
+    infection: infectious process, infected, superinfection
     abscess:
     phlegmon: phlegmonous change
     hemorrhage: bleed, bleeding
@@ -98,6 +107,7 @@ findings:
     ischemia: ischemic change
     necrosis: necrotic
     fat necrosis:
+    granulation tissue:
     neoplasm: tumor, neoplastic process/disease
     malignancy: cancer, malignant neoplasm/tumor/disease
     carcinoma:
@@ -115,6 +125,7 @@ findings:
     schwannoma:
     neurofibroma:
     dermoid cyst: dermoid, mature cystic teratoma
+    vascular malformation:
     foreign body: foreign object/material
     postoperative change: postsurgical change, post operative/surgical change, surgical change
     radiation change: postradiation change, post radiation change, radiation fibrosis

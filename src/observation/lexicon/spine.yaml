@@ -28,6 +28,7 @@ findings:
   spine:
     vertebral fracture: fracture/fractured/fx @
     compression fracture: wedge fracture, vertebral compression fracture, wedge compression fracture
+    vertebral collapse: vertebra plana, collapse/collapsed @vertebra
     compression deformity: wedge deformity, wedge compression deformity, wedging, wedged
     burst fracture:
     vertebral height loss: loss of vertebral body height, loss of vertebral height, vertebral body height loss
@@ -45,7 +46,7 @@ findings:
     Schmorl node: schmorl s node
     Modic change: modic endplate change, modic type 1/2/3/i/ii/iii change, modic type 1/2/3/i/ii/iii endplate change
     vacuum phenomenon: vacuum disc, vacuum disc phenomenon
-    facet arthropathy: facet arthrosis/osteoarthritis/arthritis/degeneration/disease, facet joint arthropathy, arthropathy/arthrosis @facet joint
+    facet arthropathy: facet arthrosis/osteoarthritis/arthritis/degeneration/disease, facet joint arthropathy/degeneration, arthropathy/arthrosis @facet joint
     facet hypertrophy: hypertrophy/hypertrophied @facet joint
     ligamentum flavum thickening: thickening/thickened/hypertrophy/infolding @ligamentum flavum
     spinal stenosis: canal stenosis/narrowing @, spinal canal stenosis/narrowing, central canal stenosis/narrowing, central stenosis @, stenosis/narrowing/narrowed @spinal canal

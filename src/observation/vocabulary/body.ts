@@ -23,7 +23,9 @@ export const SITE_FILLER =
   visualized visualised imaged included compartment parenchyma level`);
 
 /** What follows one of these in a site is a neighbour, not the place. */
-export const NEIGHBOURING = wordSet("adjacent abutting near beside between behind above below beneath under around");
+export const NEIGHBOURING = wordSet(
+  "adjacent abutting near beside between behind above below beneath under around level",
+);
 
 /** What the lexicon lists as organs, but are areas that hold many. */
 export const AREAS = wordSet("head neck chest abdomen limb");
@@ -71,8 +73,6 @@ export const NEIGHBOURS: readonly (readonly string[])[] = [
   ["fibula"],
   ["metacarpal"],
   ["metatarsal"],
-  ["rib"],
-  ["clavicle"],
 ];
 
 /** Before a side or site, these take it back: *left, not right*. */
@@ -80,6 +80,7 @@ export const DENIAL =
   /\b(?:not|rather than|instead of|(?:incorrectly|erroneously|mistakenly|inadvertently) \w+(?: as| to be)?)\s+(?:(?:in|on|at|of|the|a|an)\s+){0,2}["'“]?$/i;
 
 /** Before a site, these say where a finding is worst, and not that it is only there. */
-export const WORSE_ON = /\b(?:larger|greater|worse|bigger|more(?: \w+)?|smaller|less)\s+on\s+$/i;
+export const WORSE_ON =
+  /(?<!the )\b(?:larger|greater|worse|bigger|smaller|more(?: pronounced| marked| prominent| severe| so)?)\s+on\s+$/i;
 export const WORST_AT =
-  /\b(?:largest|greatest|worst|most(?: \w+)?|worse|greater|more \w+|predominantly|especially|particularly|mainly)\s+(?:in|at|on|within)\s+$/i;
+  /(?<!the )\b(?:largest|greatest|worst|most(?: \w+)?|worse|greater|more (?:pronounced|marked|prominent|severe)|predominantly|especially|particularly|mainly)\s+(?:in|at|on|within)\s+$/i;

@@ -5,6 +5,8 @@ export function wordSet(list: string): ReadonlySet<string> {
 
 export const ARTICLES = wordSet("a an the any this that these those its their some");
 export const CONJUNCTIONS = wordSet("and or nor / versus vs");
+/** Halves of a word that stand alone in a list: *intra- or extrahepatic*. */
+export const PREFIXES = wordSet("intra extra pre peri supra infra sub");
 export const PREPOSITIONS = wordSet("of in at on within to with without from along over into involving throughout");
 
 /** A mention of only these words points back to a finding, and does not assert it again. */
@@ -16,8 +18,8 @@ export const POINTING = wordSet(
 export const PICKING = wordSet(`largest larger biggest bigger smallest smaller dominant one ones another other others
   first second third fourth fifth former latter remainder rest two three`);
 
-/** Words that open the mention of something not named before. */
-export const INTRODUCING = wordSet("a an another additional second third separate further other");
+/** How a mention opens when its finding has been named before. */
+export const DEFINITE = /^(?:the|this|that|these|those|it|its|they|their|them)\b/i;
 
 /** Words that set a finding apart from those already named. */
 export const BESIDES = wordSet("other others additional further remaining separate second new");
@@ -38,6 +40,10 @@ export const PLURAL_WORDS = wordSet(`multiple several numerous innumerable few m
 
 /** Words that end in s and are singular. */
 export const SINGULAR_ENDING = /(?:ss|us|is|as(?<=gas|pancreas)|ites|^its)$/;
+/** A list of modifiers that describes one lesion, and one that offers a choice. */
+export const ONE_THING = /^an?\b|\bmixed\b/i;
+export const EITHER = /\b(?:or|versus|vs)\b|\//i;
+export const LIST = /\band\b|[,/&]/i;
 export const ADJECTIVE_ENDING = /(?:ed|ic|al|ous|ive|ar|ent|ense)$/;
 
 export const NUMBER_WORDS: ReadonlyMap<string, number> = new Map([
