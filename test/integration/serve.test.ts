@@ -39,14 +39,21 @@ function hasEnded(pid: number): boolean {
   }
 }
 
-test("a message over MLLP becomes one nodule and one absent effusion, with no patient data in logs or metrics", async () => {
-  const serving = await serve("--log-level", "debug");
+test("a message over MLLP becomes one nodule and one absent effusion", async () => {
+  const serving = await serve();
   expect((await fetch(`${serving.url}/readyz`)).status).toBe(200);
-  await sendMessages(serving.mllpPort, hl7Case(BASELINE), hl7Case("41-no-patient-id.hl7"));
+  expect(await sendMessages(serving.mllpPort, hl7Case(BASELINE))).toEqual(["AA"]);
   await drained(serving);
   expectNoduleAndNoEffusion((await reportsOf(serving, "CT710010"))[0]);
+});
+
+test("from start to a clean stop, the log is JSON lines, and neither it nor the metrics hold patient data", async () => {
+  const serving = await serve("--log-level", "debug");
+  await sendMessages(serving.mllpPort, ...[BASELINE, "36-pdf-only", "41-no-patient-id"].map((file) => hl7Case(file)));
+  await drained(serving);
+  expect(await reportsOf(serving, "CT710010")).toHaveLength(1);
   const metrics = await (await fetch(`${serving.url}/metrics`)).text();
-  expect(metrics).toContain('radthread_processor_reports_total{status="final"} 1');
+  expect(metrics).toContain('radthread_processor_reports_total{status="final"} 2');
   const { status, stdout, stderr } = await serving.stop();
   expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
   expect(
