@@ -35,7 +35,10 @@ async function send(paths: string[], options: SendOptions): Promise<void> {
   const place = new Place(options.state, hashId(url.href, files));
   const sentEarlier = options.restart ? 0 : await place.load();
   const counts = { accepted: 0, skipped: 0, rejected: 0 };
-  const bar = new SingleBar({ format: BAR, clearOnComplete: true, etaBuffer: 500, linewrap: true }, Presets.rect);
+  const bar = new SingleBar(
+    { format: BAR, barsize: 12, clearOnComplete: true, etaBuffer: 500, linewrap: true },
+    Presets.rect,
+  );
   let seen = 0;
   let bytesDone = 0;
 

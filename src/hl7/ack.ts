@@ -11,7 +11,7 @@ export type AckCode = "AA" | "AE" | "AR" | "CA" | "CE" | "CR";
 
 /** What an ACK has to say: the message was taken, was not wanted, is faulty, or could not be stored. */
 export type Verdict = { outcome: "accepted" } | Skipped | Rejected | Failed;
-export interface Failed {
+interface Failed {
   outcome: "failed";
   reason: "not-stored";
   detail: string;

@@ -1,6 +1,8 @@
+import { RadthreadError } from "../error.ts";
 import { findCharset } from "./charset.ts";
 import { type Document, sniffDocument } from "./documents/document.ts";
-import { literal, unescapeText } from "./escapes.ts";
+import { type Encoding, literal, unescapeText } from "./escapes.ts";
+import { MAX_SEGMENTS } from "./limits.ts";
 import type { Segment } from "./segment.ts";
 
 /** One ED value: a document, or a piece of one that goes on in the next. */
@@ -24,22 +26,35 @@ export function looksEncapsulated({ fields, encoding }: Segment): boolean {
   );
 }
 
-/** The ED values of OBX-5: source, type, subtype, encoding and data, though senders often leave some out. */
-export function readPieces({ fields, encoding }: Segment): Piece[] {
-  const [repeat, component] = [encoding.repeat, encoding.component].map(literal);
-  // A repeat starts another value only if components follow: elsewhere it is a line of this one's data.
-  const values = (fields[5] ?? "").split(new RegExp(`${repeat}(?=(?:[^${component}${repeat}<]{0,60}${component}){4})`));
-  return values.map((raw) => {
-    const head = raw.slice(0, 300).split(encoding.component).slice(0, -1).slice(0, 5);
-    const stated = head.findLastIndex((part, at) => at < 4 && ENCODING.test(part.trim()));
-    const described = head.slice(0, stated >= 0 ? stated + 1 : head.length >= 4 ? 4 : 0);
-    const data = raw.slice(described.reduce((length, part) => length + part.length + 1, 0));
-    return {
-      encoding: (head[stated] ?? "").replaceAll(" ", "").toUpperCase(),
-      charset: findCharset(/charset="?([\w-]+)/i.exec(described.join(" "))?.[1] ?? "") ?? encoding.charset,
-      data: unescapeText(data.replaceAll(encoding.repeat, "\n"), encoding),
-    };
-  });
+/** The ED values in OBX-5 of the segments. */
+export function readPieces(observations: Segment[]): Piece[] {
+  const pieces: Piece[] = [];
+  for (const { fields, encoding } of observations) {
+    const [repeat, component] = [encoding.repeat, encoding.component].map(literal);
+    // A repeat starts another value only if components follow: elsewhere it is a line of this one's data.
+    const between = new RegExp(`${repeat}(?=(?:[^${component}${repeat}<]{0,60}${component}){4})`);
+    for (const raw of (fields[5] ?? "").split(between, MAX_SEGMENTS + 1))
+      checkPieces(pieces.push(readPiece(raw, encoding)));
+  }
+  return pieces;
+}
+
+/** An ED is a source, a type, a subtype, an encoding and the data, though senders often leave some out. */
+function readPiece(raw: string, encoding: Encoding): Piece {
+  const head = raw.slice(0, 300).split(encoding.component).slice(0, -1).slice(0, 4);
+  const stated = head.findLastIndex((part) => ENCODING.test(part.trim()));
+  const described = stated >= 0 || head.length < 4 ? head.slice(0, stated + 1) : head;
+  const data = raw.slice(described.reduce((length, part) => length + part.length + 1, 0));
+  const charset = /charset="?([\w-]+)/i.exec(described.join(" "))?.[1];
+  return {
+    encoding: (head[stated] ?? "").replaceAll(" ", "").toUpperCase(),
+    charset: (charset && findCharset(charset)) || encoding.charset,
+    data: unescapeText(data.replaceAll(encoding.repeat, "\n"), encoding),
+  };
+}
+
+function checkPieces(count: number): void {
+  if (count > MAX_SEGMENTS) throw new RadthreadError("too-large", `an attachment has over ${MAX_SEGMENTS} pieces`);
 }
 
 /** The documents that consecutive pieces make up. */
@@ -57,7 +72,7 @@ export function joinPieces(pieces: Piece[]): Document[] {
     const base = first.encoding === "HEX" ? "hex" : isBase64(first) ? "base64" : null;
     if (!base) return [sniffDocument(data.join(FILE_START.test(first.data) ? "" : "\n"), null)];
     const whole = sniffDocument(decode(data.join(""), base), first.charset);
-    if (whole.format !== "text" || wasCut(data)) return [whole];
+    if (whole.format !== "text" || whole.content.includes("\n") || wasCut(data)) return [whole];
     const lines = data.flatMap((line) => [decode(line, base), Buffer.from("\n")]);
     return [{ ...whole, content: Buffer.concat(lines) }];
   });
@@ -71,7 +86,7 @@ function isBase64({ encoding, data }: Piece): boolean {
 function wasCut(data: string[]): boolean {
   const length = data[0]?.length ?? 0;
   const isEven = data.slice(0, -1).every((part) => part.length === length);
-  return data.length === 1 || (isEven && (length % 4 !== 0 || length >= 200 || data.length > 3));
+  return data.length === 1 || (isEven && (length % 4 !== 0 || length >= 200 || data.length > 2));
 }
 
 function decode(data: string, base: "base64" | "hex"): Buffer {
@@ -79,6 +94,8 @@ function decode(data: string, base: "base64" | "hex"): Buffer {
   // Pieces that were encoded one by one have padding between them, where Node's decoder would stop.
   const bytes = Buffer.allocUnsafe(data.length);
   let length = 0;
-  for (const [part] of data.matchAll(/[^=]+/g)) length += bytes.write(part, length, "base64");
+  const parts = data.split(/=+/, MAX_SEGMENTS + 1);
+  checkPieces(parts.length);
+  for (const part of parts) length += bytes.write(part, length, "base64");
   return bytes.subarray(0, length);
 }

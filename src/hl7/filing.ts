@@ -46,9 +46,10 @@ export function fileReports(message: Message, profile: FeedProfile): Filing[] | 
     const patient = readPatient(segmentOf(order, "PID"), profile);
     if (!patient) return noPatientId("PID-3", profile);
     const accessions = readAccessions(order, profile);
+    if (accessions.length > MAX_REPORTS_PER_MESSAGE) return TOO_MANY;
     if (accessions.length === 0) return noAccession(order, profile);
-    for (const accession of accessions) {
-      const id = hashId(accession.authority, accession.number);
+    const byId = new Map(accessions.map((accession) => [hashId(accession.authority, accession.number), accession]));
+    for (const [id, accession] of byId) {
       const key = hashId(id, patient);
       filings.set(key, combine(filings.get(key), { id, accession, patient, status, order, body }));
       if (filings.size > MAX_REPORTS_PER_MESSAGE) return TOO_MANY;

@@ -1,7 +1,11 @@
 import type { PatientId } from "../report/report.ts";
 import type { FeedProfile } from "./feed-profile.ts";
 import { type Intake, type Merge, type Rejected, rejected, skipped } from "./intake.ts";
+import { MAX_MERGES_PER_MESSAGE } from "./limits.ts";
 import { repeats, type Segment } from "./segment.ts";
+
+/** A patient of a large network has a few dozen. */
+const MAX_IDS = 100;
 
 interface Identifier extends PatientId {
   /** CX-5: MR is a medical record number, SS a social security number. */
@@ -41,23 +45,24 @@ export function noPatientId(field: string, { patientAuthority }: FeedProfile): R
 
 /** The merges of an ADT message: each MRG gives the ids that the PID before it replaces. */
 export function readMerges(segments: Segment[], profile: FeedProfile): Exclude<Intake, { outcome: "accepted" }> {
+  const count = segments.filter(({ name }) => name === "MRG").length;
+  if (count === 0) return noPatientId("MRG-1", profile);
+  if (count > MAX_MERGES_PER_MESSAGE)
+    return rejected("message-too-large", `the message has over ${MAX_MERGES_PER_MESSAGE} merges`);
   const merges: Merge[] = [];
-  let kept: Identifier[] = [];
+  let pid: Segment | undefined;
   for (const segment of segments) {
-    if (segment.name === "PID") kept = identifiers(segment, 3, profile).slice(0, MAX_IDS);
+    if (segment.name === "PID") pid = segment;
     if (segment.name !== "MRG") continue;
+    const kept = identifiers(pid, 3, profile).slice(0, MAX_IDS);
     const retired = identifiers(segment, 1, profile).slice(0, MAX_IDS);
     if (kept.length === 0) return noPatientId("PID-3", profile);
     if (retired.length === 0) return noPatientId("MRG-1", profile);
     merges.push(...pair(retired, kept));
   }
   if (merges.length > 0) return { outcome: "merge", merges };
-  if (!segments.some(({ name }) => name === "MRG")) return noPatientId("MRG-1", profile);
   return skipped("nothing-to-merge", "MRG-1 and PID-3 name the same patient");
 }
-
-/** A patient of a large network has a few dozen. */
-const MAX_IDS = 100;
 
 /** Each retired id goes to the kept id of its authority. Reports may have been filed under any of them. */
 function pair(retired: Identifier[], kept: Identifier[]): Merge[] {

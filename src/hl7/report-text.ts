@@ -37,6 +37,10 @@ function draft(blocks: Block[], { headings }: Reading): Draft {
   };
 }
 
+function mayBeCover({ kinds, text }: Draft): boolean {
+  return kinds.length === 0 && text.length < COVER_LENGTH;
+}
+
 /**
  * The report in an order's content, or why there is none. It may lie in the OBX values, in an attachment or in the
  * notes; `notesMayBeReport` says whether notes alone, with no heading to show it, can be taken for one.
@@ -65,6 +69,7 @@ export async function readReportText(
   }
 
   const notes = draft(content.notes, reading);
+  if (problem && mayBeCover(report) && notes.kinds.length === 0) return problem;
   const isHeadless = report.kinds.length === 0 && !content.hasAttachmentField;
   if (notes.kinds.length > 0 || (isHeadless && notesMayBeReport))
     report = draft([...report.blocks, ...notes.blocks], reading);
@@ -104,9 +109,8 @@ async function readAttachments(documents: Document[], reading: Reading): Promise
 
 /** An attachment counts if it brings a section that the text so far lacks, and replaces a text that it covers. */
 function withAttachment(report: Draft, attached: Draft, reading: Reading): Draft {
-  const isCover = report.kinds.length === 0 && report.text.length < COVER_LENGTH;
   const bringsMore = attached.kinds.some((kind) => !report.kinds.includes(kind));
-  if (!bringsMore && !isCover) return report;
+  if (!bringsMore && !mayBeCover(report)) return report;
   const isCovered = bringsMore && report.kinds.every((kind) => attached.kinds.includes(kind));
   return isCovered ? attached : draft([...report.blocks, ...attached.blocks], reading);
 }

@@ -17,13 +17,14 @@ const NULL = '""';
 /** One occurrence of a field: gives a component's subcomponent, unescaped and trimmed, or "" where it is absent. */
 export type Repeat = (component?: number, subcomponent?: number) => string;
 
-export function repeats(segment: Segment | undefined, field: number): Repeat[] {
+export function repeats(segment: Segment | undefined, field: number, limit: number = MAX_REPEATS): Repeat[] {
   const raw = segment?.fields[field];
   if (!segment || !raw) return [];
   const { encoding } = segment;
-  return raw.split(encoding.repeat, MAX_REPEATS).map((repeat) => (component = 1, subcomponent) => {
+  return raw.split(encoding.repeat, limit).map((repeat) => (component = 1, subcomponent) => {
     const whole = repeat.slice(0, MAX_VALUE_LENGTH).split(encoding.component)[component - 1] ?? "";
     const part = subcomponent ? (whole.split(encoding.subcomponent)[subcomponent - 1] ?? "") : whole;
+    if (part === "") return part;
     const [line = ""] = unescapeText(part, encoding)
       .trim()
       .split(/[\r\n]/, 1);
@@ -32,8 +33,8 @@ export function repeats(segment: Segment | undefined, field: number): Repeat[] {
 }
 
 /** A component of a field's first occurrence. */
-export function value(segment: Segment | undefined, field: number, component?: number, subcomponent?: number): string {
-  return repeats(segment, field)[0]?.(component, subcomponent) ?? "";
+export function value(segment: Segment | undefined, field: number, component?: number): string {
+  return repeats(segment, field, 1)[0]?.(component) ?? "";
 }
 
 /** The first component of a field that holds a table's code, in capitals. */

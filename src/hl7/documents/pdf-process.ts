@@ -40,6 +40,8 @@ process.on("message", async (bytes) => {
   await task.destroy();
 });
 process.on("unhandledRejection", () => {});
+// A service manager stops the whole group, but the report in hand must finish. It ends when its parent does.
+process.on("SIGTERM", () => {});
 library.then(() => process.send("ready"), () => process.exit(1));
 `;
 

@@ -38,6 +38,11 @@ export const RTF_SKIPPED_GROUPS = new Set(
   pntxta pntxtb nonesttables xe tc`.split(/\s+/),
 );
 
+/** No control words, but what follows a backslash that was typed for a slash, as in "right\left". */
+export const TYPED_WORDS = new Set(
+  "and or no not left right upper lower anterior posterior medial lateral pelvis abdomen atelectasis".split(" "),
+);
+
 /** Character formats for text that the author hid or took back. */
 export const RTF_HIDING_WORDS = new Set(["v", "deleted", "strike", "striked"]);
 

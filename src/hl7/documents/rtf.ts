@@ -1,7 +1,7 @@
 import { RadthreadError } from "../../error.ts";
 import { decodeText, findCharset } from "../charset.ts";
 import { checkRawLength } from "./document.ts";
-import { RTF_CHARACTERS, RTF_HIDING_WORDS, RTF_SKIPPED_GROUPS, SYMBOL_FONT } from "./rtf-words.ts";
+import { RTF_CHARACTERS, RTF_HIDING_WORDS, RTF_SKIPPED_GROUPS, SYMBOL_FONT, TYPED_WORDS } from "./rtf-words.ts";
 
 /** Word processors nest groups a dozen deep. */
 const MAX_DEPTH = 1000;
@@ -68,7 +68,7 @@ export function rtfText(rtf: string): string {
       write(RTF_CHARACTERS.get(control) ?? "");
     } else if (RTF_SKIPPED_GROUPS.has(control) && rtf.slice(Math.max(token.index - 3, 0), token.index).includes("{")) {
       format = { ...format, skipped: true };
-    } else if (word) {
+    } else if (word && !TYPED_WORDS.has(word)) {
       format = applyWord(format, word, number);
     } else {
       // A backslash that its author typed, as in "L5\S1".

@@ -42,6 +42,7 @@ describe("ED values", () => {
         ),
       ],
     ],
+    ["CDA typed as text", [obx(CDA.replaceAll("\n", "~"))]],
     ["CDA", [attachment(CDA)]],
     ["CDA as it is", [ed(`^Text^text/xml^A^${CDA.replaceAll("\n", "~")}`)]],
     [
@@ -69,6 +70,11 @@ describe("ED values", () => {
       outcome: "skipped",
       reason: "unsupported-document",
     });
+  });
+
+  test("a cover line does not stand in for a scan", async () => {
+    const bytes = oru(obx("The signed result is enclosed as a PDF."), attachment(pdf([[]])));
+    expect(await read(bytes)).toMatchObject({ outcome: "skipped", reason: "no-text-layer" });
   });
 
   test("a damaged attachment beside readable text is a warning", async () => {
@@ -99,6 +105,7 @@ describe("RTF", () => {
     ["No {\\v hidden }{\\deleted left }\\strike big \\strike0 mass", "No mass"],
     ["{\\header Page 1}{\\*\\new x}{\\pict\\bin3 }}{ff}{\\field{\\*\\fldinst LINK}{\\fldrslt Image 4}}", "Image 4"],
     ["Liver\\cell normal\\cell\\row", "Liver\tnormal\t\n"],
+    ["left\\right kidney and\\or ureter", "left\\right kidney and\\or ureter"],
     ["One}} two{{", "One two"],
   ])("%s gives its text", (body, text) => {
     expect(rtfText(`{\\rtf1 ${body}}`)).toBe(text);

@@ -181,12 +181,15 @@ describe("limits", () => {
   test("a text of 200,000 characters is taken, and one more is not", async () => {
     const text = "No 🫁 mass".padEnd(11, ".").repeat(20_000);
     expect(await textOf(oru(obx(text)))).toBe(text);
-    expect(await read(oru(obx(`${text}.`)))).toMatchObject({ reason: "report-too-long", detail: /200001.*200000/ });
+    expect(await read(oru(obx(`${text}.`)))).toMatchObject({
+      reason: "report-too-long",
+      detail: expect.stringMatching(/200001.*200000/),
+    });
   });
 
   test.each([
     ["bytes", () => oru(obx("x".repeat(32 * 1024 * 1024)))],
-    ["segments", () => oru(obx(REPORT), "ZZZ|\r".repeat(250_000))],
+    ["segments", () => oru(obx(REPORT), "ZZZ|\r".repeat(100_000))],
     [
       "accessions",
       () => message(msh(), PID, obr({ 3: Array.from({ length: 101 }, (_, at) => at).join("~") }), obx(REPORT)),
