@@ -1,12 +1,7 @@
 import type { Annotation } from "../coref/annotation.ts";
 import { hashId, type Report } from "../report/report.ts";
 import { byPosition, quoter, type Span } from "../report/span.ts";
-import { chooseName, isPicked, type Name } from "./choose-name.ts";
-import type { Concept, Lexicon } from "./lexicon.ts";
-import { distinct, groupBy } from "./lists.ts";
-import { familyOf } from "./naming.ts";
-import type { Observation } from "./observation.ts";
-import { findPassages } from "./passage.ts";
+import { chooseName, isPicked, type Name } from "./chain/choose-name.ts";
 import {
   asserting,
   reconcileChange,
@@ -15,11 +10,16 @@ import {
   reconcileSide,
   reconcileSite,
   settled,
-} from "./reconcile.ts";
+} from "./chain/reconcile.ts";
+import { splitChain, type Thread } from "./chain/split-chain.ts";
+import type { Concept, Lexicon } from "./lexicon.ts";
+import { distinct, groupBy } from "./lists.ts";
+import type { Observation } from "./observation.ts";
 import { regionOfReport } from "./region.ts";
 import { sizesAgree } from "./size.ts";
-import { splitChain, type Thread } from "./split-chain.ts";
-import { readStatements, type Statement } from "./statement.ts";
+import { familyOf } from "./statement/naming.ts";
+import { findPassages } from "./statement/passage.ts";
+import { readStatements, type Statement } from "./statement/statement.ts";
 
 /** An observation with what it was made from, for comparing it with the others of its report. */
 export interface Finding {

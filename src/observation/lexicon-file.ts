@@ -4,10 +4,10 @@ import { z } from "zod";
 import { RadthreadError } from "../error.ts";
 
 const name = z.string().regex(/^[\p{L}\p{N}][^,@]*$/u, "a name starts with a letter or digit and has no comma or @");
-const synonyms = z
-  .union([z.string(), z.array(z.string()), z.null()], "expected synonyms, separated by commas or as a list")
-  .transform((given) => [given ?? []].flat().flatMap((list) => list.split(",").filter((item) => item.trim())));
-const byOrgan = z.record(name, z.record(name, synonyms)).default({});
+const list = z
+  .union([z.string(), z.array(z.string()), z.null()], "expected phrases, separated by commas or as a list")
+  .transform((given) => [given ?? []].flat().flatMap((items) => items.split(",").flatMap((item) => item.trim() || [])));
+const byOrgan = z.record(name, z.record(name, list)).default({});
 const code = z.strictObject({ system: z.url(), code: z.string().min(1), display: z.string().min(1) });
 
 const lexiconFileSchema = z.strictObject({
@@ -15,9 +15,9 @@ const lexiconFileSchema = z.strictObject({
   region: name.optional(),
   anatomy: byOrgan,
   findings: byOrgan,
-  devices: z.record(name, synonyms).default({}),
-  critical: z.array(name).default([]),
-  actionable: z.array(name).default([]),
+  devices: z.record(name, list).default({}),
+  critical: list.default([]),
+  actionable: list.default([]),
   /** A RadLex id, followed by RadLex's name for it where that is not ours. */
   radlex: z.record(name, z.string().regex(/^RID\d+(?: .+)?$/, "expected a RadLex id, such as RID5352")).default({}),
   codes: z.record(name, code).default({}),

@@ -5,7 +5,7 @@ import { organsContradict } from "../places.ts";
 import { areOpposite } from "../side.ts";
 import { sizesAgree } from "../size.ts";
 import { PAST, PAST_WHEN_CHRONIC, SETTLED } from "../vocabulary/qualifiers.ts";
-import { checkOn, compared, concluded, described, hasAddendum, isStanding } from "./parts.ts";
+import { checkOn, compared, concluded, described, hasAddendum, isStanding } from "./sections.ts";
 
 /** A critical finding that any mention affirms, and that is neither stable nor long past. */
 export function checkCritical(finding: Finding): Check[] {

@@ -1,7 +1,7 @@
 import type { Finding } from "../findings.ts";
 import type { Check, Conflict } from "../observation.ts";
 import { sizesAgree } from "../size.ts";
-import { checkOn, concluded, described, difference, sizeText } from "./parts.ts";
+import { checkOn, concluded, described, difference, sizeText } from "./sections.ts";
 
 const KINDS: Record<Conflict["field"], Check["kind"]> = {
   laterality: "side-differs",

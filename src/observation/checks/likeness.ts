@@ -1,9 +1,9 @@
 import { stem } from "../../coref/terms.ts";
 import type { Finding } from "../findings.ts";
-import { familyOf } from "../naming.ts";
 import { isPart, organsContradict } from "../places.ts";
-import { levelsOf } from "../site.ts";
 import { sizesAgree } from "../size.ts";
+import { familyOf } from "../statement/naming.ts";
+import { levelsOf } from "../statement/site.ts";
 import { SIDE_WORDS } from "../vocabulary/body.ts";
 import { textsOf, wordsOf } from "../words.ts";
 

@@ -1,23 +1,24 @@
+import { sitesContradict } from "../chain/reconcile.ts";
 import type { Finding } from "../findings.ts";
 import { groupBy } from "../lists.ts";
 import type { Check } from "../observation.ts";
 import { organsContradict } from "../places.ts";
-import { sitesContradict } from "../reconcile.ts";
 import { areOpposite } from "../side.ts";
 import { sizesAgree } from "../size.ts";
 import { SETTLED } from "../vocabulary/qualifiers.ts";
-import { compared, concluded, described, difference, hasAddendum, isStanding, sizeText } from "./parts.ts";
+import { compared, concluded, described, difference, hasAddendum, isStanding, sizeText } from "./sections.ts";
 
 /** Where like findings that were not linked, one in the Findings and one in the Impression, differ in more than side. */
 export function checkLookAlikes(findings: readonly Finding[]): Check[] {
   const open = findings.filter((finding) => !hasAddendum(finding) && finding.observation.members.length === 0);
   return groupBy(open, ({ family }) => family).flatMap((family) => {
     const earlier = compared(family.filter((one) => described(one).length > 0));
+    const isAffirmed = earlier.some(isStanding);
     const unmatched = earlier.filter((one) => concluded(one).length === 0);
     return family
       .filter((one) => described(one).length === 0 && concluded(one).length > 0)
       .flatMap((later) => {
-        const denied = unmatched.find((one) => denies(later, one) || (denies(one, later) && !earlier.some(isStanding)));
+        const denied = unmatched.find((one) => denies(later, one) || (denies(one, later) && !isAffirmed));
         if (denied) {
           return difference(
             "presence-differs",

@@ -102,17 +102,5 @@ findings:
     osteotomy:
 
 actionable:
-  [
-    fracture,
-    stress fracture,
-    pathologic fracture,
-    avulsion fracture,
-    buckle fracture,
-    dislocation,
-    lytic lesion,
-    bone metastasis,
-    bone destruction,
-    osteomyelitis,
-    septic arthritis,
-    osteonecrosis,
-  ]
+  fracture, stress fracture, pathologic fracture, avulsion fracture, buckle fracture, dislocation, lytic lesion,
+  bone metastasis, bone destruction, osteomyelitis, septic arthritis, osteonecrosis

@@ -20,4 +20,4 @@ findings:
     mastectomy:
     lumpectomy: lumpectomy change/scar
 
-actionable: [breast mass, breast cancer]
+actionable: breast mass, breast cancer

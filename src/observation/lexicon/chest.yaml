@@ -160,6 +160,7 @@ findings:
     mesothelioma:
   heart:
     cardiomegaly: cardiac/heart enlargement, enlarged heart, enlarged cardiac silhouette, enlarged/enlargement/large/big/increased @=heart, increased/increase in size @=heart
+    enlarged cardiomediastinal silhouette: enlarged/enlargement/widened @cardiomediastinal silhouette
     left atrial enlargement: enlarged/enlargement/dilated/dilatation/dilation @left atrium
     right atrial enlargement: enlarged/enlargement/dilated/dilatation/dilation @right atrium
     left ventricular enlargement: enlarged/enlargement/dilated/dilatation/dilation @left ventricle
@@ -241,38 +242,9 @@ findings:
     thoracotomy: thoracotomy change
     cardiopulmonary abnormality: cardiopulmonary disease/process/finding/pathology, intrathoracic abnormality/disease/process/pathology
 
-critical:
-  [
-    pneumothorax,
-    tension pneumothorax,
-    hydropneumothorax,
-    hemopneumothorax,
-    hemothorax,
-    pulmonary embolism,
-    pneumomediastinum,
-    pneumopericardium,
-    hemopericardium,
-    cardiac tamponade,
-    pulmonary hemorrhage,
-    mediastinal hematoma,
-    right heart strain,
-    flail chest,
-    septic emboli,
-  ]
+critical: pneumothorax, tension pneumothorax, hydropneumothorax, hemopneumothorax, hemothorax, pulmonary embolism,
+  pneumomediastinum, pneumopericardium, hemopericardium, cardiac tamponade, pulmonary hemorrhage,
+  mediastinal hematoma, right heart strain, flail chest, septic emboli
 actionable:
-  [
-    pulmonary nodule,
-    pulmonary mass,
-    lung cancer,
-    pulmonary metastasis,
-    pleural nodule,
-    mediastinal mass,
-    lung abscess,
-    empyema,
-    pneumonia,
-    tuberculosis,
-    pulmonary cavity,
-    rib fracture,
-    mesothelioma,
-    thymoma,
-  ]
+  pulmonary nodule, pulmonary mass, lung cancer, pulmonary metastasis, pleural nodule, mediastinal mass, lung abscess,
+  empyema, pneumonia, tuberculosis, pulmonary cavity, rib fracture, mesothelioma, thymoma

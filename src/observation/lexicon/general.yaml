@@ -131,23 +131,6 @@ findings:
     radiation change: postradiation change, post radiation change, radiation fibrosis
     situs inversus:
 
-critical: [hemorrhage, necrotizing fasciitis, perforation, torsion]
-actionable:
-  [
-    nodule,
-    mass,
-    neoplasm,
-    malignancy,
-    carcinoma,
-    adenocarcinoma,
-    squamous cell carcinoma,
-    sarcoma,
-    lymphoma,
-    neuroendocrine tumor,
-    metastasis,
-    nodal metastasis,
-    recurrence,
-    lymphadenopathy,
-    abscess,
-    foreign body,
-  ]
+critical: hemorrhage, necrotizing fasciitis, perforation, torsion
+actionable: nodule, mass, neoplasm, malignancy, carcinoma, adenocarcinoma, squamous cell carcinoma, sarcoma, lymphoma,
+  neuroendocrine tumor, metastasis, nodal metastasis, recurrence, lymphadenopathy, abscess, foreign body

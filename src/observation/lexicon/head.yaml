@@ -154,32 +154,8 @@ findings:
     cholesteatoma:
     vestibular schwannoma: acoustic neuroma/schwannoma
 
-critical:
-  [
-    intracranial hemorrhage,
-    intraparenchymal hemorrhage,
-    intraventricular hemorrhage,
-    subdural hematoma,
-    subarachnoid hemorrhage,
-    hemorrhagic transformation,
-    brain herniation,
-    midline shift,
-    brain infarct,
-    stroke,
-    dural venous sinus thrombosis,
-    globe rupture,
-    brain abscess,
-  ]
-actionable:
-  [
-    intracranial mass,
-    brain metastasis,
-    glioma,
-    glioblastoma,
-    meningioma,
-    pituitary adenoma,
-    hydrocephalus,
-    skull fracture,
-    brain contusion,
-    vestibular schwannoma,
-  ]
+critical: intracranial hemorrhage, intraparenchymal hemorrhage, intraventricular hemorrhage, subdural hematoma,
+  subarachnoid hemorrhage, hemorrhagic transformation, brain herniation, midline shift, brain infarct, stroke,
+  dural venous sinus thrombosis, globe rupture, brain abscess
+actionable: intracranial mass, brain metastasis, glioma, glioblastoma, meningioma, pituitary adenoma, hydrocephalus,
+  skull fracture, brain contusion, vestibular schwannoma

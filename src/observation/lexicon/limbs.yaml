@@ -127,4 +127,4 @@ findings:
     Lisfranc injury: lisfranc fracture dislocation
     amputation: amputated
 
-actionable: [pelvic fracture, femoral neck fracture, slipped capital femoral epiphysis]
+actionable: pelvic fracture, femoral neck fracture, slipped capital femoral epiphysis

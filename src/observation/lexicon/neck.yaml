@@ -49,5 +49,5 @@ findings:
     thyroglossal duct cyst: thyroglossal cyst
     branchial cleft cyst: branchial cyst
 
-critical: [epiglottitis, retropharyngeal abscess]
-actionable: [thyroid nodule, thyroid cancer, peritonsillar abscess]
+critical: epiglottitis, retropharyngeal abscess
+actionable: thyroid nodule, thyroid cancer, peritonsillar abscess

@@ -85,5 +85,5 @@ findings:
     epidural hematoma: edh, extradural hematoma/hemorrhage, epidural hemorrhage
     epidural abscess:
 
-critical: [spinal cord compression, cauda equina compression, epidural hematoma, epidural abscess, burst fracture]
-actionable: [vertebral fracture, compression fracture, discitis]
+critical: spinal cord compression, cauda equina compression, epidural hematoma, epidural abscess, burst fracture
+actionable: vertebral fracture, compression fracture, discitis

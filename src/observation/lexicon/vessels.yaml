@@ -33,6 +33,7 @@ anatomy:
     tibial artery: anterior/posterior tibial artery, peroneal artery
   vein:
     vein: venous
+    deep vein: deep venous, deep venous system, femoropopliteal vein
     superior vena cava: svc
     cavoatrial junction: atriocaval junction, caj
     inferior vena cava: ivc
@@ -84,7 +85,7 @@ findings:
     fibromuscular dysplasia: fmd
     vasospasm:
   vein:
-    deep vein thrombosis: dvt, deep venous thrombosis/thrombus, deep vein thrombus, thrombus/thrombosis/thrombosed/clot @femoral vein @popliteal vein @iliac vein @calf vein @axillary vein @brachial vein
+    deep vein thrombosis: dvt, deep venous thrombosis/thrombus, deep vein thrombus, thrombus/thrombosis/thrombosed/clot @deep vein @femoral vein @popliteal vein @iliac vein @calf vein @axillary vein @brachial vein
     portal vein thrombosis: thrombus/thrombosis/thrombosed/clot @portal vein
     superficial thrombophlebitis: thrombophlebitis, superficial venous/vein thrombosis
     varicose veins: varicosity
@@ -107,29 +108,7 @@ findings:
     collateral vessels: collateral, collateral vein/circulation, collateralization
     vasculitis: arteritis, aortitis
 
-critical:
-  [
-    aortic dissection,
-    aortic injury,
-    aortic rupture,
-    aortic intramural hematoma,
-    dissection,
-    embolus,
-    large vessel occlusion,
-    active extravasation,
-    deep vein thrombosis,
-  ]
-actionable:
-  [
-    aneurysm,
-    aortic aneurysm,
-    abdominal aortic aneurysm,
-    thoracic aortic aneurysm,
-    pseudoaneurysm,
-    endoleak,
-    penetrating aortic ulcer,
-    thrombus,
-    tumor thrombus,
-    portal vein thrombosis,
-    arteriovenous malformation,
-  ]
+critical: aortic dissection, aortic injury, aortic rupture, aortic intramural hematoma, dissection, embolus,
+  large vessel occlusion, active extravasation, deep vein thrombosis
+actionable: aneurysm, aortic aneurysm, abdominal aortic aneurysm, thoracic aortic aneurysm, pseudoaneurysm, endoleak,
+  penetrating aortic ulcer, thrombus, tumor thrombus, portal vein thrombosis, arteriovenous malformation

@@ -37,6 +37,7 @@ export const QUALIFIERS: ReadonlyMap<string, Qualifier> = new Map(
   ),
 );
 export const LONGEST_QUALIFIER_WORDS = 3;
+export const NAMED_BY_CALIBRE = /^(?:small|large) (?:bowel|intestin|vessel|airway)/;
 
 /** The only modifiers that leave a negative plain. Any other word that the finding's term does not explain limits it. */
 export const NOT_LIMITING =

@@ -1,9 +1,9 @@
-import { type Annotation, type Attribute, chainsOf, type Mention } from "../coref/annotation.ts";
-import type { SectionedText } from "../report/section.ts";
-import { findSentences, type Sentence } from "../report/sentences.ts";
-import { byPosition, indexable, type Span } from "../report/span.ts";
-import { DEFINITE } from "./vocabulary/grammar.ts";
-import { blank } from "./words.ts";
+import { type Annotation, type Attribute, chainsOf, type Mention } from "../../coref/annotation.ts";
+import type { SectionedText } from "../../report/section.ts";
+import { findSentences, type Sentence } from "../../report/sentences.ts";
+import { byPosition, indexable, type Span } from "../../report/span.ts";
+import { DEFINITE } from "../vocabulary/grammar.ts";
+import { blank } from "../words.ts";
 
 /** A mention with the text around it that can bear on it. */
 export interface Passage {

@@ -1,15 +1,20 @@
-import type { Qualifier } from "./observation.ts";
-import type { Passage } from "./passage.ts";
+import type { Qualifier } from "../observation.ts";
 import {
   AFTER_PREDICATE,
   CATEGORY,
   GRADE,
   LINKING,
   LONGEST_QUALIFIER_WORDS,
+  NAMED_BY_CALIBRE,
   OVERALL_CATEGORY,
   QUALIFIERS,
-} from "./vocabulary/qualifiers.ts";
-import { textsOf, wordsOf } from "./words.ts";
+} from "../vocabulary/qualifiers.ts";
+import { textsOf, wordsOf } from "../words.ts";
+import type { Naming } from "./naming.ts";
+import type { Passage } from "./passage.ts";
+
+/** A sentence is about a category alone when that comes this early, as in "This is BI-RADS 4". */
+const OPENING_CHARACTERS = 12;
 
 /** A qualifier in a run of words. `start` and `end` count words. */
 export interface QualifierMatch {
@@ -50,10 +55,23 @@ function qualifierAt(words: readonly string[], start: number): QualifierMatch | 
   return null;
 }
 
+/** A mention's qualifiers, but for those that are part of its name or place: *small* bowel obstruction. */
+export function qualifiersInMention(words: readonly string[], naming: Naming | null, isNegative: boolean): Qualifier[] {
+  const name = ` ${naming?.concept.name.replaceAll("-", " ")} `;
+  return findQualifiers(words).flatMap(({ start, end, qualifier }): Qualifier[] => {
+    const isInTerm =
+      naming && naming.start <= start && end <= naming.end && (end === naming.end || start > naming.start);
+    const isInName = [qualifier.value, words.slice(start, end).join(" ")].some((form) => name.includes(` ${form} `));
+    const isInPlace = NAMED_BY_CALIBRE.test(words.slice(start, end + 1).join(" "));
+    if (isInTerm || isInName || isInPlace) return [];
+    return [isNegative && qualifier.kind === "severity" ? { ...qualifier, kind: "extent" } : qualifier];
+  });
+}
+
 /** What the rest of the sentence says of the finding: *is calcified*, *LI-RADS 5*. */
 export function qualifiersAround({ text, after, predicate, sequel, subject, before, mention }: Passage): Qualifier[] {
   const opening = subject === before ? before : "";
-  const next = sequel.search(CATEGORY) < 12 && !OVERALL_CATEGORY.test(sequel) ? sequel : "";
+  const next = sequel.search(CATEGORY) < OPENING_CHARACTERS && !OVERALL_CATEGORY.test(sequel) ? sequel : "";
   const category = [text, after, opening, next].map((part) => CATEGORY.exec(part)).find((match) => match !== null);
   const grade = GRADE.exec(`${text} ${after}`)?.[1];
   const qualifiers = mention.kind === "device" ? [] : predicated(textsOf(wordsOf(predicate)));

@@ -1,8 +1,8 @@
-import type { Lexicon } from "./lexicon.ts";
-import { SIDE_WORDS } from "./vocabulary/body.ts";
-import { ADJECTIVE_ENDING, ARTICLES, CONJUNCTIONS, PREFIXES } from "./vocabulary/grammar.ts";
-import { QUALIFIERS } from "./vocabulary/qualifiers.ts";
-import { textsOf, wordsOf } from "./words.ts";
+import type { Lexicon } from "../lexicon.ts";
+import { SIDE_WORDS } from "../vocabulary/body.ts";
+import { ADJECTIVE_ENDING, ARTICLES, CONJUNCTIONS, PREFIXES } from "../vocabulary/grammar.ts";
+import { QUALIFIERS } from "../vocabulary/qualifiers.ts";
+import { textsOf, wordsOf } from "../words.ts";
 
 /**
  * The wordings that a list in one mention stands for: *pleural effusion* and *pericardial effusion* for

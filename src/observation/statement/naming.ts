@@ -1,9 +1,9 @@
-import { stem, type Term } from "../coref/terms.ts";
-import type { Concept, Lexicon } from "./lexicon.ts";
-import { distinct } from "./lists.ts";
-import { isOrgan, isPart, type PlaceMatch } from "./places.ts";
-import { AREAS, LYMPH_NODE } from "./vocabulary/body.ts";
-import { CANCELLING, CONTAINERS, LIGHT_HEADS, PREPOSITIONS } from "./vocabulary/grammar.ts";
+import { stem, type Term } from "../../coref/terms.ts";
+import type { Concept, Lexicon } from "../lexicon.ts";
+import { distinct } from "../lists.ts";
+import { isOrgan, isPart, type PlaceMatch } from "../places.ts";
+import { AREAS, LYMPH_NODE } from "../vocabulary/body.ts";
+import { CANCELLING, CONTAINERS, LIGHT_HEADS, PREPOSITIONS } from "../vocabulary/grammar.ts";
 
 /** What says where a mention's finding is, surest first. */
 export interface Surroundings {

@@ -1,7 +1,7 @@
-import { areOpposite, sideOf } from "./side.ts";
-import { sizesAgree } from "./size.ts";
-import type { Statement } from "./statement.ts";
-import { BESIDES, DEFINITE } from "./vocabulary/grammar.ts";
+import { areOpposite, sideOf } from "../side.ts";
+import { sizesAgree } from "../size.ts";
+import type { Statement } from "../statement/statement.ts";
+import { BESIDES, DEFINITE } from "../vocabulary/grammar.ts";
 
 /** The statements about one thing, in reading order. */
 export type Thread = [Statement, ...Statement[]];
@@ -95,9 +95,10 @@ function listedLesions(statement: Statement): Statement[] {
   if (!isPlural || sizes.length < 2) return [];
   const written = statement.passage.attributes.filter(({ kind }) => kind === "site");
   const stated = sites.filter(({ source }) => source === "attribute");
+  const isShared = stated.length <= 1 && side !== "bilateral" && sites.every(({ places }) => places.length < 2);
   return sizes.map((size, at) => {
     const ownSite = stated.length === sizes.length ? stated.slice(at, at + 1) : null;
-    const isShared = stated.length <= 1 && side !== "bilateral" && sites.every(({ places }) => places.length < 2);
+
     const ownSide = written.length === sizes.length ? sideOf(written[at]?.text ?? "") : null;
     return {
       ...statement,

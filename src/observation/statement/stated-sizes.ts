@@ -1,5 +1,5 @@
+import { findMeasurements } from "../size.ts";
 import type { Passage } from "./passage.ts";
-import { findMeasurements } from "./size.ts";
 
 const EARLIER = /\b(?:previous(?:ly)?|prior|former(?:ly)?|known)\b/i;
 

@@ -1,9 +1,9 @@
-import type { Concept, Lexicon } from "./lexicon.ts";
+import type { Concept, Lexicon } from "../lexicon.ts";
+import { findPlaces, isOrgan, narrowest, type PlaceMatch } from "../places.ts";
+import { POSITIONS, SIDE_WORDS, SITE_FILLER, SPINAL_LEVEL } from "../vocabulary/body.ts";
+import { ARTICLES, CONJUNCTIONS } from "../vocabulary/grammar.ts";
+import { textsOf, tidy, type Word, wordsOf } from "../words.ts";
 import type { Naming } from "./naming.ts";
-import { findPlaces, isOrgan, narrowest, type PlaceMatch } from "./places.ts";
-import { POSITIONS, SIDE_WORDS, SITE_FILLER, SPINAL_LEVEL } from "./vocabulary/body.ts";
-import { ARTICLES, CONJUNCTIONS } from "./vocabulary/grammar.ts";
-import { textsOf, tidy, type Word, wordsOf } from "./words.ts";
 
 /** Where one mention puts its finding. */
 export interface Site {
@@ -92,4 +92,13 @@ export function exactness({ places, source, text }: Site): number {
   const isPart = places.some((place) => place.name !== place.organ) || levelsOf(text).length > 0;
   const isWritten = source === "attribute" || (source === "mention" && places.some(isOrgan));
   return (isPart ? 4 : 0) + (isWritten ? 3 : 0) + (places.some(isOrgan) ? 2 : 0) + (source === "attribute" ? 0.5 : 0);
+}
+
+/** The subheading as a site: of several organs the finding's own, and none that the finding cannot be in. */
+export function underHeading(heading: Site, naming: Naming | null): Site[] {
+  const organ = naming?.concept.organ;
+  if (!organ) return [heading];
+  const own = heading.places.filter((place) => place.organ === organ);
+  if (own.length === heading.places.length) return [heading];
+  return own.slice(0, 1).map((place) => ({ ...heading, text: place.name, places: [place] }));
 }

@@ -1,6 +1,6 @@
 import type { Finding } from "../findings.ts";
 import type { Check } from "../observation.ts";
-import type { Statement } from "../statement.ts";
+import type { Statement } from "../statement/statement.ts";
 import { MOST_COMPARED } from "../summaries.ts";
 
 /** The statements of a finding in the Impression. */

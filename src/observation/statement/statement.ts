@@ -1,21 +1,22 @@
-import type { Presence } from "../coref/annotation.ts";
+import type { Presence } from "../../coref/annotation.ts";
+import type { Concept, Lexicon } from "../lexicon.ts";
+import { distinct } from "../lists.ts";
+import type { Laterality, Qualifier } from "../observation.ts";
+import { findPlaces, isOrgan, type PlaceMatch } from "../places.ts";
+import { regionOf } from "../region.ts";
+import { sideInMention, sideOf } from "../side.ts";
+import { findMeasurements } from "../size.ts";
+import { DENIAL } from "../vocabulary/body.ts";
+import { EITHER, LIST, ONE_THING, PLURAL_WORDS, POINTING, SINGULAR_ENDING } from "../vocabulary/grammar.ts";
+import { blank, textsOf, tidy, wordsOf } from "../words.ts";
 import { spellOut } from "./coordination.ts";
-import type { Concept, Lexicon } from "./lexicon.ts";
 import { findLimits, siteLimits } from "./limits.ts";
-import { distinct } from "./lists.ts";
 import { headEnd, type Naming, NOWHERE, nameMention, type Surroundings } from "./naming.ts";
-import type { Laterality, Qualifier } from "./observation.ts";
 import type { Passage } from "./passage.ts";
-import { findPlaces, isOrgan, type PlaceMatch } from "./places.ts";
-import { findQualifiers, qualifiersAround } from "./qualifiers.ts";
-import { regionOf } from "./region.ts";
-import { joinSides, sideInMention, sideOf } from "./side.ts";
-import { readSite, type Site, siteInMention } from "./site.ts";
-import { findMeasurements } from "./size.ts";
+import { qualifiersAround, qualifiersInMention } from "./qualifiers.ts";
+import { readSite, type Site, siteInMention, underHeading } from "./site.ts";
+import { sideOfHeading, sideOfSites } from "./stated-side.ts";
 import { sizesOf } from "./stated-sizes.ts";
-import { DENIAL, WORSE_ON, WORST_AT } from "./vocabulary/body.ts";
-import { EITHER, LIST, ONE_THING, PLURAL_WORDS, POINTING, SINGULAR_ENDING } from "./vocabulary/grammar.ts";
-import { blank, textsOf, tidy, wordsOf } from "./words.ts";
 
 /** What one mention says of its finding, with its sentence but without the rest of its chain. */
 export interface Statement {
@@ -79,7 +80,7 @@ function readStatement(passage: Passage, written: string, context: Context): Sta
   const own = [...places.map(({ place }) => place), ...attributes.flatMap((attribute) => placesIn(attribute.text))];
   const isPlaced = stated.length > 0 && own.length === 0 && !heading;
   const around = {
-    places: own.length > 0 ? own : (heading?.places ?? []),
+    places: own.length > 0 ? distinct(own) : (heading?.places ?? []),
     subject: isPlaced ? [] : placesIn(passage.subject),
     region: isPlaced ? null : (lexicon.anatomy.get(region ?? "") ?? null),
   };
@@ -89,15 +90,15 @@ function readStatement(passage: Passage, written: string, context: Context): Sta
   const sites = [...stated, ...(inner ? [inner] : [])];
   if (heading && sites.every(({ source }) => source === "term")) sites.push(...underHeading(heading, naming));
   const ownSide = sideInMention(text);
-  const side = ownSide ?? joinSides(attributes.map(sideOfSite)) ?? sideOfHeading(passage.subheading, heading);
+  const side = ownSide ?? sideOfSites(attributes) ?? sideOfHeading(passage.subheading, heading);
   const { presence, change } = passage.mention;
   const isNegative = presence === "absent" && change !== "resolved";
   const qualifiers = [
-    ...qualifiersIn(words, naming, isNegative),
+    ...qualifiersInMention(words, naming, isNegative),
     ...(isNegative ? findLimits(passage, { words, places, naming }) : qualifiersAround(passage)),
   ];
   const isLocal =
-    (oneSided(side) !== null && side !== sideOf(naming?.concept.name ?? "")) ||
+    ((side === "left" || side === "right") && side !== sideOf(naming?.concept.name ?? "")) ||
     sites.some((site) => siteLimits(site, naming));
   const head = words[headEnd(words) - 1] ?? "";
   return {
@@ -118,46 +119,6 @@ function readStatement(passage: Passage, written: string, context: Context): Sta
     qualifiers,
     isLimited: isNegative && (qualifiers.length > 0 || isLocal),
   };
-}
-
-/** The subheading as a site: of several organs the finding's own, and none that the finding cannot be in. */
-function underHeading(heading: Site, naming: Naming | null): Site[] {
-  const organ = naming?.concept.organ;
-  if (!organ) return [heading];
-  const own = heading.places.filter((place) => place.organ === organ);
-  if (own.length === heading.places.length) return [heading];
-  return own.slice(0, 1).map((place) => ({ ...heading, text: place.name, places: [place] }));
-}
-
-function sideOfSite({ text, before }: { text: string; before: string }): Laterality | null {
-  const side = sideOf(text);
-  if (side && WORSE_ON.test(before)) return "bilateral";
-  return WORST_AT.test(before) ? null : side;
-}
-
-function sideOfHeading(written: string, heading: Site | null): Laterality | null {
-  return heading || wordsOf(written).length <= 2 ? oneSided(sideOf(written)) : null;
-}
-
-function oneSided(side: Laterality | null): Laterality | null {
-  return side === "bilateral" ? null : side;
-}
-
-/** The qualifiers among the words, but for those that the name already says: *small* bowel obstruction. */
-function qualifiersIn(words: readonly string[], naming: Naming | null, isNegative: boolean): Qualifier[] {
-  const name = ` ${naming?.concept.name.replaceAll("-", " ")} `;
-  return findQualifiers(words).flatMap(({ start, end, qualifier }): Qualifier[] => {
-    const isTerm = naming && naming.start <= start && end <= naming.end && (end === naming.end || start > naming.start);
-    const isPlace = /^(?:bowel|intestin|vessel|airway)/.test(words[end] ?? "") && qualifier.kind === "severity";
-    if (
-      isTerm ||
-      isPlace ||
-      name.includes(` ${qualifier.value} `) ||
-      name.includes(` ${words.slice(start, end).join(" ")} `)
-    )
-      return [];
-    return [isNegative && qualifier.kind === "severity" ? { ...qualifier, kind: "extent" } : qualifier];
-  });
 }
 
 function organsOf(places: readonly Concept[], naming: Naming | null): string[] {

@@ -1,11 +1,13 @@
-import type { Change, Presence } from "../coref/annotation.ts";
-import { distinct } from "./lists.ts";
-import type { Conflict, Laterality, Qualifier } from "./observation.ts";
-import { organsContradict } from "./places.ts";
-import { exactness, levelsOf, type Site } from "./site.ts";
-import type { Statement } from "./statement.ts";
-import { LUNG_LOBE, SIDE_WORDS } from "./vocabulary/body.ts";
-import { wordsOf } from "./words.ts";
+import type { Change, Presence } from "../../coref/annotation.ts";
+import { distinct } from "../lists.ts";
+import type { Conflict, Laterality, Qualifier } from "../observation.ts";
+import { organsContradict } from "../places.ts";
+import { exactness, levelsOf, type Site } from "../statement/site.ts";
+import type { Statement } from "../statement/statement.ts";
+import { LUNG_LOBE, SIDE_WORDS } from "../vocabulary/body.ts";
+import { COMMUNICATING, CONFIRMING } from "../vocabulary/findings.ts";
+import { DEFINITE } from "../vocabulary/grammar.ts";
+import { wordsOf } from "../words.ts";
 
 /** One value for a field of an observation, or the values that its mentions disagree on. */
 interface Reconciled<Value> {
@@ -30,7 +32,15 @@ export function asserting(statements: readonly Statement[]): readonly Statement[
     (statement) =>
       isResolved(statement) || statement.passage.mention.start > (ends.get(statement.passage.sentence.section) ?? -1),
   );
-  return settled(standing.length > 0 ? standing : statements);
+  const counted = standing.length > 0 ? standing : statements;
+  const last = settled(counted);
+  return last.every(onlyRefers) ? counted : last;
+}
+
+/** An addendum that names a finding in passing (*the pneumothorax was discussed*) does not settle that it is there. */
+function onlyRefers({ presence, passage: { before, text, after } }: Statement): boolean {
+  const sentence = `${before} ${after}`;
+  return presence === "present" && (DEFINITE.test(text) || COMMUNICATING.test(sentence)) && !CONFIRMING.test(sentence);
 }
 
 function isResolved({ passage }: Statement): boolean {
@@ -84,7 +94,7 @@ export function reconcileSite(
   statements: readonly Statement[],
   side: Reconciled<Laterality | null>,
 ): Reconciled<Site | null> {
-  const placed = statements.filter(({ sites }) => sites.length > 0);
+  const placed = statements.filter(({ sites, organs }) => sites.length + organs.length > 0);
   const [first, ...others] = placed;
   const isDevice = first?.passage.mention.kind === "device";
   const isDisputed = first && !isDevice && others.some((other) => sitesContradict(first, other));
@@ -94,7 +104,10 @@ export function reconcileSite(
   if (lead && rival) {
     return {
       value: null,
-      conflict: { field: "site", values: [lead, rival].map((one) => bestSite(one.sites)?.text ?? "") },
+      conflict: {
+        field: "site",
+        values: [lead, rival].map((one) => bestSite(one.sites)?.text ?? one.organs.join(", ")),
+      },
     };
   }
   const sites = counted.flatMap((statement) => {

@@ -1,12 +1,12 @@
-import type { Concept, Lexicon } from "./lexicon.ts";
-import { distinct } from "./lists.ts";
-import { headEnd, NOWHERE, nameMention } from "./naming.ts";
-import { organsContradict } from "./places.ts";
+import type { Concept, Lexicon } from "../lexicon.ts";
+import { distinct } from "../lists.ts";
+import { organsContradict } from "../places.ts";
+import { headEnd, NOWHERE, nameMention } from "../statement/naming.ts";
+import type { Statement } from "../statement/statement.ts";
+import { VAGUE_FINDINGS } from "../vocabulary/findings.ts";
+import { PICKING } from "../vocabulary/grammar.ts";
 import { settled } from "./reconcile.ts";
 import type { Thread } from "./split-chain.ts";
-import type { Statement } from "./statement.ts";
-import { VAGUE_FINDINGS } from "./vocabulary/findings.ts";
-import { PICKING } from "./vocabulary/grammar.ts";
 
 export interface Name {
   name: string;

@@ -1,0 +1,23 @@
+import type { Laterality } from "../observation.ts";
+import { joinSides, sideOf } from "../side.ts";
+import { WORSE_ON, WORST_AT } from "../vocabulary/body.ts";
+import { wordsOf } from "../words.ts";
+import type { Passage } from "./passage.ts";
+import type { Site } from "./site.ts";
+
+/** The side that a mention's site attributes give. */
+export function sideOfSites(sites: Passage["attributes"]): Laterality | null {
+  return joinSides(
+    sites.map(({ text, before }) => {
+      const side = sideOf(text);
+      if (side && WORSE_ON.test(before)) return "bilateral";
+      return WORST_AT.test(before) ? null : side;
+    }),
+  );
+}
+
+/** The side of a subheading that is a site or only a side. Under *BOTH KIDNEYS*, a finding may be in one. */
+export function sideOfHeading(written: string, heading: Site | null): Laterality | null {
+  const side = heading || wordsOf(written).length <= 2 ? sideOf(written) : null;
+  return side === "bilateral" ? null : side;
+}

@@ -1,0 +1,33 @@
+import { readInline } from "../../../src/corpus/inline.ts";
+import type { Lexicon } from "../../../src/observation/lexicon.ts";
+import type { Observation } from "../../../src/observation/observation.ts";
+import { buildResult, type Result } from "../../../src/pipeline/result.ts";
+import { type Report, reportFromText } from "../../../src/report/report.ts";
+
+interface Options {
+  exam?: string;
+  id?: string;
+  lexicon?: Lexicon;
+}
+
+/** The result for a report in the corpus's inline markup, with its labels standing in for a model. */
+export function resultOf(markup: string, { exam, id = "report-1", lexicon }: Options = {}): Result {
+  const [document] = readInline(`### ${id}\n${markup}`);
+  if (!document) throw new Error("the markup holds no report");
+  const report: Report = {
+    ...reportFromText(document.text, id),
+    exam: exam ? { name: exam, code: null, system: null } : null,
+  };
+  return buildResult(report, { model: "labels", annotation: document }, lexicon);
+}
+
+export function observationsOf(markup: string, options?: Options): Observation[] {
+  return resultOf(markup, options).observations;
+}
+
+/** The observation of a report that must have exactly one. */
+export function onlyObservation(markup: string, options?: Options): Observation {
+  const [only, ...others] = observationsOf(markup, options);
+  if (!only || others.length > 0) throw new Error(`expected one observation, but got ${only ? others.length + 1 : 0}`);
+  return only;
+}
