@@ -6,7 +6,7 @@ import { type Change, deliver, type Outcome } from "./deliver.ts";
 import type { Destination } from "./destination.ts";
 import type { Held, Ledger } from "./ledger.ts";
 import type { Metrics } from "./metrics.ts";
-import { isHeldDraft } from "./policy.ts";
+import { isHeldDraft, isReportedAfter } from "./policy.ts";
 import type { DeliverySettings } from "./settings.ts";
 
 /** More than any store will reach, and small enough that every sequence is a safe integer. */
@@ -42,8 +42,12 @@ export function createCourier(parts: Parts): Courier {
   return {
     take: (record, signal) =>
       inTurn(async () => {
-        const change = { record, sequence: settings.fhirGeneration * REVISIONS_PER_GENERATION + record.revision };
-        if (!ledger.admit(change)) return report(change, { outcome: "stale" }, parts);
+        const change = { record, sequence: sequenceOf(record, settings) };
+        const seen = ledger.newestOf(record.reportId);
+        if (seen && seen.sequence > change.sequence && !isReportedAfter(record.result, seen.reportTime)) {
+          return report(change, { outcome: "stale" }, parts);
+        }
+        ledger.see(change);
         const held = ledger.heldOf(record.reportId);
         if (held && !supersedes(record.result, held.record.result, settings)) {
           return report(change, { outcome: "unsigned" }, parts);
@@ -54,10 +58,17 @@ export function createCourier(parts: Parts): Courier {
     retry: (signal) =>
       inTurn(async () => {
         const held = ledger.due(new Date().toISOString());
-        if (held && (await attempt(held, signal, parts)) !== "held") ledger.release(held.record.reportId);
-        return held !== undefined;
+        if (!held) return false;
+        // What is behind the server came from a new store, so it takes the generation that the site has since set.
+        const sequence = held.reason === "behind-server" ? sequenceOf(held.record, settings) : held.sequence;
+        if ((await attempt({ ...held, sequence }, signal, parts)) !== "held") ledger.release(held.record.reportId);
+        return true;
       }),
   };
+}
+
+function sequenceOf({ revision }: CurrentRecord, { fhirGeneration }: DeliverySettings): number {
+  return fhirGeneration * REVISIONS_PER_GENERATION + revision;
 }
 
 /** A draft that will not be sent leaves the same patient's signed version waiting. */
@@ -65,7 +76,7 @@ function supersedes(newer: Result, held: Result, settings: DeliverySettings): bo
   return !isHeldDraft(newer, settings) || patientKey(newer) !== patientKey(held);
 }
 
-async function attempt(change: Held, signal: AbortSignal, parts: Parts): Promise<Outcome["outcome"]> {
+async function attempt(change: Omit<Held, "reason">, signal: AbortSignal, parts: Parts): Promise<Outcome["outcome"]> {
   const { destination, ledger, settings, metrics } = parts;
   const ended = await deliver(change, { destination, settings, signal }).catch((error) => {
     metrics.blocked.set(1);

@@ -3,9 +3,10 @@ import type { Delivered } from "../../src/fhir/delivered.ts";
 import { diagnosticReportId } from "../../src/fhir/diagnostic-report.ts";
 import { systemOf } from "../../src/fhir/identifiers.ts";
 import type { Result } from "../../src/pipeline/result.ts";
+import { isWithdrawn } from "../../src/report/report.ts";
 import type { CurrentRecord } from "../../src/stream/records.ts";
 import { type Destination, Refusal } from "./destination.ts";
-import { mustRetract, type Selection, select, type Withheld } from "./policy.ts";
+import { isReportedAfter, mustRetract, type Selection, select, type Withheld } from "./policy.ts";
 import type { DeliverySettings } from "./settings.ts";
 
 /** A record, and its place among all changes of all generations of the store. */
@@ -46,7 +47,8 @@ async function bringInLine(change: Change, delivering: Delivering): Promise<Outc
   const { settings } = delivering;
   let delivered = await read(change, delivering);
   if (delivered && delivered.sequence > sequence) {
-    const isLater = Date.parse(record.result.reportTime ?? "") > Date.parse(delivered.issued ?? "");
+    const isNews = delivered.stands || !isWithdrawn(record.result);
+    const isLater = isNews && isReportedAfter(record.result, delivered.issued);
     return isLater ? { outcome: "held", reason: "behind-server" } : { outcome: "stale" };
   }
   const retracts = delivered?.stands === true && mustRetract(record.result, delivered, settings);

@@ -31,7 +31,7 @@ export function fhirClient(baseUrl: string, settings: DeliverySettings, metrics:
     const { status } = answer;
     stopTimer({ status: status ?? "none" });
     if (status === null) return answer;
-    if (status >= 400) notBeforeMs = performance.now() + retryAfterMs(answer.headers.get("retry-after") ?? "");
+    if (status >= 400) notBeforeMs = performance.now() + retryAfterMs(answer.headers["retry-after"] ?? "");
     if (status === 401 || status === 403) credentials.forget();
     if (status === 401) throw outage("did not accept the credentials", answer);
     if (status === 429 || status === 503) throw outage("cannot take requests now", answer);

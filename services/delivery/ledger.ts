@@ -3,7 +3,11 @@ import { openSqlite } from "../../src/store/open-sqlite.ts";
 import type { Change, HoldReason } from "./deliver.ts";
 
 const SCHEMA = `
-  CREATE TABLE IF NOT EXISTS seen (report_id TEXT PRIMARY KEY, sequence INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS seen (
+    report_id TEXT PRIMARY KEY,
+    sequence INTEGER NOT NULL,
+    report_time TEXT
+  ) STRICT, WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS held (
     report_id TEXT PRIMARY KEY,
     sequence INTEGER NOT NULL,
@@ -27,13 +31,18 @@ export interface Hold {
   nextTry: string;
 }
 
-export type Held = Change & Pick<Hold, "tries">;
+interface Seen {
+  sequence: number;
+  reportTime: string | null;
+}
+
+export type Held = Change & Pick<Hold, "reason" | "tries">;
 type HeldRow = Omit<Held, "record"> & { record: string };
 
 /** The newest change that was seen of each report, and the changes that wait for another try. */
 export interface Ledger {
-  /** Notes the change, unless a newer one was seen (false). */
-  admit(change: Change): boolean;
+  newestOf(reportId: string): Seen | undefined;
+  see(change: Change): void;
   hold(change: Change, hold: Omit<Hold, "reportId"> & { answer: string | null }): void;
   release(reportId: string): void;
   heldOf(reportId: string): Held | undefined;
@@ -59,15 +68,17 @@ export async function openLedger(file: string): Promise<Ledger> {
   const all = <Row>(sql: string, ...values: unknown[]): Row[] =>
     explained(() => database.prepare<unknown[], Row>(sql).all(...values));
   function firstHeld(condition: string, value: string): Held | undefined {
-    const [row] = all<HeldRow>(`SELECT sequence, tries, record FROM held WHERE ${condition} LIMIT 1`, value);
+    const [row] = all<HeldRow>(`SELECT sequence, reason, tries, record FROM held WHERE ${condition} LIMIT 1`, value);
     return row && { ...row, record: JSON.parse(row.record) };
   }
   explained(() => database.exec(SCHEMA));
   return {
-    admit({ record, sequence }) {
-      const upsert = `INSERT INTO seen VALUES (?, ?)
-        ON CONFLICT DO UPDATE SET sequence = excluded.sequence WHERE sequence <= excluded.sequence`;
-      return run(upsert, record.reportId, sequence) > 0;
+    newestOf: (reportId) =>
+      all<Seen>("SELECT sequence, report_time AS reportTime FROM seen WHERE report_id = ?", reportId)[0],
+    see({ record, sequence }) {
+      const upsert = `INSERT INTO seen VALUES (?, ?, ?)
+        ON CONFLICT DO UPDATE SET sequence = max(sequence, excluded.sequence), report_time = excluded.report_time`;
+      run(upsert, record.reportId, sequence, record.result.reportTime);
     },
     hold({ record, sequence }, hold) {
       const upsert = `INSERT INTO held VALUES (@id, @sequence, @reason, @status, @tries, @since, @nextTry, @answer, @record)

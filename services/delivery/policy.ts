@@ -25,6 +25,15 @@ export function isHeldDraft(result: Result, { fhirUnsigned }: DeliverySettings):
   return !(fhirUnsigned || isSigned(result) || isWithdrawn(result));
 }
 
+/**
+ * Whether the result was reported after the time, which an older revision from the same store is not.
+ * At one report time, only a withdrawal is known to come last.
+ */
+export function isReportedAfter(result: Result, time: string | null | undefined): boolean {
+  const laterMs = Date.parse(result.reportTime ?? "") - Date.parse(time ?? "");
+  return laterMs > 0 || (laterMs === 0 && isWithdrawn(result));
+}
+
 /** Whether all that stands on the server must go, whatever is sent after. No setting withholds this. */
 export function mustRetract(result: Result, standing: Delivered, { fhirPatientSystem }: DeliverySettings): boolean {
   return isWithdrawn(result) || standing.patientKey !== patientKey(result, fhirPatientSystem);

@@ -1,9 +1,14 @@
+import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
+import https from "node:https";
 import { codeOf } from "../../src/store/database-error.ts";
+
+/** Far above the largest CapabilityStatement or report. */
+const MAX_ANSWER_BYTES = 64 << 20;
 
 export interface Answer {
   /** Null where no answer came; `text` then says why, in our own words. */
   status: number | null;
-  headers: Headers;
+  headers: IncomingHttpHeaders;
   text: string;
   /** Undefined where the body is not JSON. */
   json: unknown;
@@ -17,33 +22,51 @@ interface Request {
   signal: AbortSignal;
 }
 
-/** One HTTP exchange. It follows no redirect, which could carry a secret or a report elsewhere. */
+/**
+ * One HTTP exchange. It follows no redirect, which could carry a secret or a report elsewhere.
+ * Not `fetch`, which in Node 20 may never settle when it is aborted as its answer comes in.
+ */
 export async function request(url: string, { headers, body, timeoutMs, signal }: Request): Promise<Answer> {
   signal.throwIfAborted();
-  // Not AbortSignal.any: Node 20 keeps every signal that it derives from a long-lived one.
-  const ending = new AbortController();
-  const end = (): void => ending.abort();
-  const timer = setTimeout(end, timeoutMs);
-  signal.addEventListener("abort", end);
+  const options = {
+    method: body === undefined ? "GET" : "POST",
+    headers: { "user-agent": "radthread", ...headers },
+    signal,
+  };
+  const outgoing = (new URL(url).protocol === "https:" ? https : http).request(url, options);
+  let fault: string | undefined;
+  const timer = setTimeout(() => {
+    fault = `waited ${timeoutMs} ms`;
+    outgoing.destroy();
+  }, timeoutMs);
   try {
-    const method = body === undefined ? "GET" : "POST";
-    const response = await fetch(url, { method, headers, body, redirect: "manual", signal: ending.signal });
-    const text = await response.text();
-    return { status: response.status, headers: response.headers, text, json: parseJson(text) };
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      outgoing.on("response", resolve).on("error", reject).end(body);
+    });
+    const text = await readText(response);
+    return { status: response.statusCode ?? null, headers: response.headers, text, json: parseJson(text) };
   } catch (error) {
     signal.throwIfAborted();
-    const code = codeOf(error instanceof Error ? error.cause : undefined) ?? "no connection";
-    const text = `no answer: ${ending.signal.aborted ? `waited ${timeoutMs} ms` : code}`;
-    return { status: null, headers: new Headers(), text, json: undefined };
+    return { status: null, headers: {}, text: `no answer: ${fault ?? codeOf(error) ?? "too long"}`, json: undefined };
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener("abort", end);
   }
 }
 
 /** The answer for a log. Never its body, which can hold patient data or echo a secret. */
 export function describeAnswer({ status, text }: Answer): string {
   return status === null ? text : `HTTP ${status}`;
+}
+
+async function readText(response: IncomingMessage): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of response) {
+    bytes += chunk.length;
+    if (bytes > MAX_ANSWER_BYTES) throw new RangeError(`an answer has more than ${MAX_ANSWER_BYTES} bytes`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
 function parseJson(text: string): unknown {

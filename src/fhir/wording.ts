@@ -1,7 +1,7 @@
 import type { Observation } from "../observation/observation.ts";
 import { VERDICTS } from "./codes.ts";
 
-export type Verdict = keyof typeof VERDICTS;
+type Verdict = keyof typeof VERDICTS;
 
 export function verdictOf({ presence, qualifiedAbsence, members }: Observation): Verdict {
   if (presence === "absent" && qualifiedAbsence) return "qualifiedAbsence";
