@@ -1,5 +1,5 @@
 import type { Concept, Lexicon } from "./lexicon.ts";
-import { distinct } from "./lists.ts";
+import { distinct, groupBy } from "./lists.ts";
 import { AREAS, NEIGHBOURING, NEIGHBOURS, TISSUES } from "./vocabulary/body.ts";
 import { CONJUNCTIONS } from "./vocabulary/grammar.ts";
 
@@ -23,13 +23,17 @@ export function findPlaces(words: readonly string[], region: string | null, lexi
     );
   const sure = senses.filter(({ regions }) => !regions).map(({ place }) => place);
   const organs = sure.filter(isOrgan);
-  const here = sure.find(isRegion)?.name ?? region;
+  const isAmbiguous = (start: number) => senses.some((sense) => sense.start === start && sense.regions);
+  const here = senses.find(({ place, start }) => isRegion(place) && !isAmbiguous(start))?.place.name ?? region;
   const isList = words.some((word) => CONJUNCTIONS.has(word));
   const fitting = senses.filter(({ place, regions }) => {
     if (!regions || organs.some(({ organ }) => organ === place.organ)) return true;
     return here !== null && regions.includes(here) && (organs.length === 0 || isList);
   });
-  return fitting.filter(({ start }, at) => start !== fitting[at - 1]?.start);
+  // Of a word's meanings, the one for this region wins: "thoracic" in a study of the spine.
+  return groupBy(fitting, ({ start }) => start).flatMap(
+    (group) => group.findLast(({ regions }) => regions) ?? group.slice(-1),
+  );
 }
 
 /** Whether the place is a whole part of the body, such as the chest. */

@@ -6,6 +6,9 @@ import { textsOf, wordsOf } from "./words.ts";
 
 /** The share of a text's anatomical words that must lie in one region for the text to be about it. */
 const MAJORITY = 0.6;
+const CHEST = "chest";
+/** The spine is described in studies of the neck, chest and abdomen too, so its words count for less. */
+const SPINE_WEIGHT = 0.25;
 
 /** The part of the body that a report is about, by its exam or else its words. Null where it covers several. */
 export function regionOfReport(report: Report, lexicon: Lexicon): string | null {
@@ -16,8 +19,21 @@ export function regionOfReport(report: Report, lexicon: Lexicon): string | null 
   return regionOf(exam, lexicon, 1) ?? regionOf(textOf(report.sections.filter(isRead)), lexicon);
 }
 
+/** The part of the body that a mention's subheading or sentence is about, or else its report. */
+export function regionOfPassage(
+  { subheading, subject, nearby }: { subheading: string; subject: string; nearby: string },
+  ofReport: string | null,
+  lexicon: Lexicon,
+): string | null {
+  const stated = regionOf(subheading, lexicon) ?? regionOf(subject, lexicon);
+  if (stated || ofReport === CHEST) return stated ?? ofReport;
+  // Studies of the abdomen, neck, spine and shoulder all show some of the lungs.
+  const ofSentence = regionOf(nearby, lexicon);
+  return ofSentence === CHEST ? CHEST : (ofReport ?? ofSentence);
+}
+
 /** The region of most of the places and findings that a text names. */
-export function regionOf(text: string, lexicon: Lexicon, share: number = MAJORITY): string | null {
+function regionOf(text: string, lexicon: Lexicon, share: number = MAJORITY): string | null {
   const words = textsOf(wordsOf(text));
   const votes = new Map<string, number>();
   let total = 0;
@@ -25,8 +41,9 @@ export function regionOf(text: string, lexicon: Lexicon, share: number = MAJORIT
     const organ = terms.find((term) => !lexicon.onlyAt.has(term))?.organ;
     const region = organ && lexicon.anatomy.get(organ)?.region;
     if (!region) continue;
-    votes.set(region, (votes.get(region) ?? 0) + 1);
-    total++;
+    const weight = region === "spine" ? SPINE_WEIGHT : 1;
+    votes.set(region, (votes.get(region) ?? 0) + weight);
+    total += weight;
   }
   return [...votes].find(([, count]) => count >= share * total)?.[0] ?? null;
 }

@@ -5,11 +5,14 @@ import { wordsOf } from "./words.ts";
 /** A direction (*right-to-left shunt*) and a count (*both nodules*) are no side. */
 const NO_SIDE = /\b(?:right|left)[- ]to[- ](?:right|left)\b/gi;
 const COUNTING = /\b(?:both|either)\b/gi;
+/** An initial is a side only before a word: *L* alone may be a level, and *R* a marker. */
+const INITIAL = /(?<![\w/-])(?:[LR]|b\/l|B\/L)(?= (?!spine|SPINE)[a-zA-Z]{3})/g;
+const INITIALS: Record<string, string> = { l: "left", r: "right", "b/l": "bilateral" };
 const MIDDLE_LOBE = /\bmiddle[- ]lobe/i;
 
 /** The side that a site, a subheading or any other text names. */
 export function sideOf(text: string): Laterality | null {
-  const plain = text.replace(NO_SIDE, " ");
+  const plain = text.replace(NO_SIDE, " ").replace(INITIAL, (initial) => INITIALS[initial.toLowerCase()] ?? initial);
   const sides = wordsOf(plain).map(({ text: word, start }) => {
     const side = SIDE_WORDS.get(word) ?? null;
     return side && !DENIAL.test(plain.slice(Math.max(0, start - 40), start)) ? side : null;

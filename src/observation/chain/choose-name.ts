@@ -33,7 +33,8 @@ export function chooseName(thread: Thread, set: Statement | undefined, lexicon: 
     const isOverruled = organsContradict(organs, placed[0]?.organs ?? []);
     // With the organ in doubt, only the head is sure: a cyst, but not a renal one.
     const head = { words: words.slice(0, headEnd(words)).slice(-1), places: [] };
-    if (isDisputed) return nameMention(head, NOWHERE, lexicon)?.concept ?? [];
+    const bare = isDisputed ? nameMention(head, NOWHERE, lexicon)?.concept : null;
+    if (isDisputed) return bare && !bare.organ ? bare : [];
     if (isOverruled) return nameMention(head, { ...NOWHERE, places }, lexicon)?.concept ?? [];
     const isOwn = places.length === 0 || (organs.length > 0 && statement !== set);
     return (isOwn ? statement.naming : nameMention(statement, { ...around, places }, lexicon))?.concept ?? [];
@@ -43,7 +44,8 @@ export function chooseName(thread: Thread, set: Statement | undefined, lexicon: 
     (best, one) => (one.words.length > best.words.length ? one : best),
     sources[0] ?? thread[0],
   );
-  return { name: concept?.name ?? fullest.wording, concept };
+  const own = isDisputed ? distinct(sources.map(({ wording }) => wording)).join(" or ") : "";
+  return { name: concept?.name ?? (own || fullest.wording), concept };
 }
 
 /** Of equals, the later mention's name is taken: the Impression's. */

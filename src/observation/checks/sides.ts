@@ -48,9 +48,7 @@ function sideBeforeImpression({ text, sections, exam }: Report): Laterality | nu
 
 /** The side that the sentences describing a finding name, if only for something else in them. */
 function sideNearby(finding: Finding): Laterality | null {
-  return joinSides(
-    described(finding).map(({ passage }) => sideOf(`${passage.before} ${passage.text} ${passage.after}`)),
-  );
+  return joinSides(described(finding).map(({ passage }) => sideOf(passage.nearby)));
 }
 
 /** The described finding on the other side that is the best match, where none on this side matches nearly as well. */

@@ -22,7 +22,7 @@ anatomy:
     bronchus: bronchial, endobronchial, peribronchial, mainstem, bronchiole, bronchiolar, bronchus intermedius
   pleura:
     pleura: pleural, pleural space/cavity, subpulmonic
-    costophrenic angle: costophrenic, cp angle, costophrenic sulcus/recess
+    costophrenic angle: costophrenic, cp angle, costophrenic sulcus/recess, posterior sulcus @chest
     pulmonary fissure: major/minor/oblique/horizontal/interlobar fissure, fissure @chest, fissural @chest
   heart:
     heart: cardiac, cardiac/cardiopericardial/heart silhouette/shadow/size/contour, intracardiac
@@ -73,7 +73,7 @@ anatomy:
 
 findings:
   lung:
-    pulmonary nodule: lung/pulmonary nodule/micronodule, nodule/micronodule @ @chest, spn, coin lesion
+    pulmonary nodule: lung/pulmonary nodule/micronodule, tree in bud nodule, nodule/micronodule @ @chest, spn, coin lesion
     pulmonary mass: lung mass, mass @
     lung cancer: lung/bronchogenic/pulmonary carcinoma/adenocarcinoma/malignancy, nsclc, sclc, cancer/carcinoma/adenocarcinoma @
     pulmonary metastasis: lung metastasis, metastasis/mets @, metastatic disease @
@@ -111,7 +111,7 @@ findings:
     reticulation: reticular opacity/marking/pattern/change/abnormality
     interstitial opacity: interstitial marking/prominence/thickening/abnormality/pattern/change
     septal thickening: interlobular septal thickening, kerley line, kerley b line, septal line
-    tree-in-bud opacity: tree in bud, tree in bud nodule/nodularity/pattern
+    tree-in-bud opacity: tree in bud, tree in bud nodularity/pattern
     mosaic attenuation: mosaic pattern/perfusion, mosaicism
     crazy paving: crazy paving pattern
     air trapping: gas trapping

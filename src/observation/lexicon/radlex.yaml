@@ -3,15 +3,17 @@ radlex:
   # Findings and devices
   abscess: RID3711
   achalasia: RID34582
+  acute respiratory distress syndrome: RID5319 adult respiratory distress syndrome
   adenocarcinoma: RID4226
   adenoma: RID4211
   adenomyomatosis: RID3869
   adenomyosis: RID3868
   adhesion: RID3831
+  air bronchogram: RID34999 air bronchogram sign
   air trapping: RID28537
   akinesis: RID38800 akinesia
-  aneurysm: RID3321
   aneurysm clip: RID5608
+  aneurysm: RID3321
   angiomyolipoma: RID4343
   ankylosing spondylitis: RID3604
   ankylosis: RID5395
@@ -32,8 +34,8 @@ radlex:
   atherosclerosis: RID39049
   atrial septal defect: RID38590
   atrophy: RID5046
-  avulsion: RID4715
   avulsion fracture: RID4653
+  avulsion: RID4715
   Baker cyst: RID3892
   benign prostatic hyperplasia: RID3784
   bladder calculus: RID5008
@@ -47,6 +49,7 @@ radlex:
   bronchiolitis: RID28499
   bronchitis: RID34637
   buckle fracture: RID4697 torus fracture
+  Budd-Chiari syndrome: RID46044
   bursitis: RID3632
   calcification: RID5196
   calculus: RID4994
@@ -71,8 +74,8 @@ radlex:
   cochlear implant: RID5448
   colitis: RID3421
   colorectal cancer: RID45684
-  compression: RID4741
   compression fracture: RID4658
+  compression: RID4741
   consolidation: RID43255
   constipation: RID39052
   contusion: RID4702
@@ -84,6 +87,7 @@ radlex:
   deep vein thrombosis: RID34625
   deformity: RID39218
   dehiscence: RID4764
+  denervation: RID5054
   dermoid cyst: RID3904
   diaphragmatic eventration: RID5248 eventration
   diaphragmatic hernia: RID4934
@@ -98,6 +102,7 @@ radlex:
   disc space narrowing: RID5088 disc height loss
   discitis: RID3407 diskitis
   dislocation: RID4770
+  displacement: RID4751
   dissection: RID3317
   distension: RID3793
   diverticulitis: RID3409
@@ -147,6 +152,7 @@ radlex:
   glioma: RID4026
   gliosis: RID3827
   goiter: RID3797
+  granulation tissue: RID3819
   granuloma: RID3953
   granulomatous disease: RID34787
   ground-glass opacity: RID28531
@@ -222,6 +228,7 @@ radlex:
   meningitis: RID3494
   mesothelioma: RID4377
   metastasis: RID5231
+  microcalcification: RID34388 microcalcifications
   monitoring lead: RID5454 electrocardiogram lead
   mucous retention cyst: RID3936 retention cyst
   multiple sclerosis: RID28801
@@ -233,6 +240,7 @@ radlex:
   myocardial infarction: RID3236
   myocarditis: RID3503
   nabothian cyst: RID3921 Nabothian cyst
+  nasal septal deviation: RID34763 nasal septum deviation
   nasogastric tube: RID5566
   necrosis: RID5171
   necrotizing enterocolitis: RID3436
@@ -317,6 +325,7 @@ radlex:
   pulmonary nodule: RID50149
   pyelonephritis: RID3547
   pyloric stenosis: RID46040
+  reflux: RID5259
   renal calculus: RID38586
   renal cyst: RID35811
   restricted diffusion: RID43349
@@ -372,6 +381,8 @@ radlex:
   tenosynovitis: RID3651
   tension pneumothorax: RID28525
   thickening: RID28509
+  thinning: RID38667
+  thrombophlebitis: RID3700
   thrombus: RID5037
   thymoma: RID4278
   thyroglossal duct cyst: RID3943
@@ -396,6 +407,7 @@ radlex:
   varices: RID3366 varix
   varicocele: RID39184
   vascular calcification: RID34253
+  vascular malformation: RID3332
   vasculitis: RID3681
   vasospasm: RID3380
   ventral hernia: RID4917

@@ -87,7 +87,8 @@ findings:
   vein:
     deep vein thrombosis: dvt, deep venous thrombosis/thrombus, deep vein thrombus, thrombus/thrombosis/thrombosed/clot @deep vein @femoral vein @popliteal vein @iliac vein @calf vein @axillary vein @brachial vein
     portal vein thrombosis: thrombus/thrombosis/thrombosed/clot @portal vein
-    superficial thrombophlebitis: thrombophlebitis, superficial venous/vein thrombosis
+    thrombophlebitis:
+    superficial thrombophlebitis: superficial venous/vein thrombosis
     varicose veins: varicosity
     venous insufficiency: venous reflux/incompetence
     varices: varix

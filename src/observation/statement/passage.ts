@@ -21,6 +21,8 @@ export interface Passage {
   sequel: string;
   /** The sentence's first words, up to any mention or attribute. */
   subject: string;
+  /** The sentence, as far as it is near the mention. */
+  nearby: string;
   subheading: string;
   /** The lowest agreement on the mention and its link. */
   agreement: number | null;
@@ -65,6 +67,7 @@ export function findPassages(document: SectionedText, annotation: Annotation): P
       predicate: unattributed.slice(mention.end, stop) + (stop === sentence.end ? "." : ""),
       sequel: isAlone && /^ *$/.test(cut(sentence.end, following.start)) ? cut(following.start, following.end) : "",
       subject: cut(sentence.start, firstMark.start),
+      nearby: cutBack(sentence.start, mention.start) + cut(mention.start, sentence.end),
       subheading: sentence.subheading && !pointsBack ? cut(sentence.subheading.start, sentence.subheading.end) : "",
       agreement: agreements.length > 0 ? Math.min(...agreements) : null,
     });

@@ -1,5 +1,5 @@
 import type { Concept, Lexicon } from "../lexicon.ts";
-import { findPlaces, isOrgan, narrowest, type PlaceMatch } from "../places.ts";
+import { findPlaces, isOrgan, isRegion, narrowest, type PlaceMatch } from "../places.ts";
 import { POSITIONS, SIDE_WORDS, SITE_FILLER, SPINAL_LEVEL } from "../vocabulary/body.ts";
 import { ARTICLES, CONJUNCTIONS } from "../vocabulary/grammar.ts";
 import { textsOf, tidy, type Word, wordsOf } from "../words.ts";
@@ -14,7 +14,8 @@ export interface Site {
   source: "attribute" | "mention" | "term" | "subheading";
 }
 
-const LOBE_ABBREVIATION = /\b[lr][uml]l$/i;
+/** *RUL* and *heart size* read better under the name of their place. */
+const SHORTHAND = /\b(?:[lr][uml]l|size|volumes?)$/i;
 const SIDE_FILLER = /^(?:side|sides|sided|on|than|greater|more|worse|larger|and|or|,)$/;
 
 /** The site that an attribute or a subheading names. Null where it gives only a side. */
@@ -41,8 +42,8 @@ export function readSite(
     (!only || unknown.length > (isList ? matches.length - 1 : 0))
   )
     return null;
-  const isAbbreviation = only && rest.length === 0 && LOBE_ABBREVIATION.test(written);
-  return { text: isAbbreviation ? only.place.name : tidy(written).replace(/ (?:size|volumes?)$/, ""), places, source };
+  const isShorthand = only && rest.length === 0 && SHORTHAND.test(written);
+  return { text: isShorthand ? only.place.name : tidy(written), places, source };
 }
 
 /** The site inside a mention, with nouns for adjectives: *left kidney* in *a left renal stone*. */
@@ -56,6 +57,8 @@ export function siteInMention(
   const kept = named.filter(({ place }) => places.includes(place));
   const [first, last] = [kept[0], kept.at(-1)];
   if (!first || !last) return null;
+  // The "thoracic" of a spondylosis, or the "chest" of a chest tube, adds nothing to its name.
+  if (places.every(isRegion) && (naming?.concept.organ || naming?.start === first.start)) return null;
   const levels = levelsOf(text);
   if (levels.length > 0) return { text: levels.join(", "), places, source: "mention" };
 
@@ -74,6 +77,9 @@ export function siteInMention(
     from = words[match.end - 1]?.end ?? from;
   }
   const isInTerm = naming && naming.start <= first.start && last.end <= naming.end;
+  // The "pelvis" of an extrarenal pelvis is not the place of that name.
+  const organ = naming?.concept.organ;
+  if (isInTerm && organ && !places.some((place) => place.organ === organ)) return null;
   const shown = tidy(written)
     .replace(/[- ]sided\b/, "")
     .replace(/\b(\w+) \1\b/, "$1");

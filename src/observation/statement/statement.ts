@@ -3,7 +3,7 @@ import type { Concept, Lexicon } from "../lexicon.ts";
 import { distinct } from "../lists.ts";
 import type { Laterality, Qualifier } from "../observation.ts";
 import { findPlaces, isOrgan, type PlaceMatch } from "../places.ts";
-import { regionOf } from "../region.ts";
+import { regionOfPassage } from "../region.ts";
 import { sideInMention, sideOf } from "../side.ts";
 import { findMeasurements } from "../size.ts";
 import { DENIAL } from "../vocabulary/body.ts";
@@ -51,8 +51,8 @@ interface Context {
 
 /** The statement of a mention, or one for each finding where it lists several under one head. */
 export function readStatements(passage: Passage, { region, lexicon }: Context): Statement[] {
-  const { subheading, subject, text, mention } = passage;
-  const context = { lexicon, region: regionOf(subheading, lexicon) ?? regionOf(subject, lexicon) ?? region };
+  const { text, mention } = passage;
+  const context = { lexicon, region: regionOfPassage(passage, region, lexicon) };
   const whole = readStatement(passage, text, context);
   const items = spellOut(text, lexicon).map((item) => readStatement(passage, item, context));
   const byConcept = new Map(items.map((item) => [item.naming?.concept, item]));

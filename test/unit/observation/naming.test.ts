@@ -38,6 +38,7 @@ describe("the name of an observation", () => {
     ["MRI KNEE", "[Small effusion|1].", "joint effusion"],
     ["CT HEAD", "No [hemorrhage|1 no].", "intracranial hemorrhage"],
     ["CT ABDOMEN", "\nLOWER CHEST: [Small effusions|1].", "pleural effusion"],
+    ["CT ABDOMEN", "Atelectasis and [small effusions|1].", "pleural effusion"],
     ["OUTSIDE STUDY", "[Small effusion|1].", "effusion"],
   ])("in %s reads %s as %s", (exam, markup, name) => {
     expect(onlyObservation(`FINDINGS: ${markup}`, { exam }).name).toBe(name);

@@ -92,6 +92,8 @@ describe("site and side", () => {
     ["[Pneumothoraces|1], worse on [the right|1 site].", null, "bilateral"],
     ["[Left greater than right pneumothoraces|1].", null, "bilateral"],
     ["[A right-to-left shunt|1].", null, null],
+    ["[R pneumothorax|1].", null, "right"],
+    ["[Thoracic spondylosis|1].", null, null],
     ["\nLIVER: [A 9 mm cyst|1].", "liver", null],
     ["\nRIGHT KIDNEY: [A 9 mm cyst|1].", "right kidney", "right"],
     ["\nLUNGS AND PLEURA: [Pneumothorax|1].", "pleura", null],
