@@ -26,7 +26,7 @@ export function addTrainCommand(program: Command): void {
     .addOption(new Option("--from <dir>", "a model to go on from instead").conflicts("encoder"))
     .option("--seeds <list>", "one member for each", (list) => [...new Set(list.split(",").map(count))], [1])
     .option("--epochs <n>", "passes over the corpus", count, 6)
-    .option("--learning-rate <rate>", "the encoder's peak rate", positive, 2e-4)
+    .option("--learning-rate <rate>", "the encoder's peak rate", positive, 1.5e-4)
     .option("--threads <n>", "cores for all members together", count, availableParallelism())
     .option("--lexicon <file>", "a site's extension of the lexicon")
     .option("--python <path>", "a Python that has the trainer's requirements", "python3")

@@ -46,7 +46,9 @@ export async function writeExamples(
     for (const document of documents) {
       const passage = toPassage({ text: document.text, sections: findSections(document.text) });
       if (passage.words.length === 0) continue;
-      const example = await toExample(augmentPassage(passage, random), document, {
+      // A network marks unbroken spans only.
+      const labels = { ...document, mentions: document.mentions.filter(({ fragments }) => !fragments) };
+      const example = await toExample(augmentPassage(passage, random), labels, {
         tokenize,
         terms: augmentTerms(terms, random),
       });

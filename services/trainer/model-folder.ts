@@ -3,7 +3,7 @@ import { join, parse } from "node:path";
 import { checksumOf, FILE_ROLES, MANIFEST_FILE, type Manifest, type MemberEntry } from "../../src/coref/manifest.ts";
 import { loadModel } from "../../src/coref/model.ts";
 import type { LabelledDocument } from "../../src/corpus/document.ts";
-import { findSections } from "../../src/report/find-sections.ts";
+import { annotateDocuments } from "../../src/scoring/annotate-documents.ts";
 import { scoreDocuments } from "../../src/scoring/score.ts";
 import { MEMBER_FILES } from "./train-member.ts";
 
@@ -36,12 +36,7 @@ export async function scoreMembers(
   documents: readonly LabelledDocument[],
 ): Promise<Record<string, number>> {
   const model = await loadModel(folder, { members });
-  const predicted: LabelledDocument[] = [];
-  for (const { id, text } of documents) {
-    const { annotation } = await model.annotate({ text, sections: findSections(text) });
-    predicted.push({ id, text, ...annotation });
-  }
-  await model.close();
+  const predicted = await annotateDocuments(documents, model).finally(model.close);
   const { measures } = scoreDocuments(documents, predicted, { matching: "head", bootstrap: 0 });
   return Object.fromEntries(Object.entries(measures).map(([name, { score }]) => [name, Number(score.toFixed(1))]));
 }

@@ -21,6 +21,8 @@ export interface TermMatch {
 export interface Terms {
   /** The known phrases among the words, longest first at each place and not overlapping. */
   find(words: readonly string[]): TermMatch[];
+  /** The stems of the words in any phrase for the concept. */
+  stemsFor(concept: string): ReadonlySet<string>;
 }
 
 /** Lower case, with English and Latin plural endings made alike, so that *opacities* meets *opacity*. */
@@ -40,9 +42,13 @@ function partsOf(words: string): string[] {
 export function indexTerms(terms: readonly Term[]): Terms {
   const byPhrase = new Map<string, Term[]>();
   const prefixes = new Set<string>();
+  const stems = new Map<string, Set<string>>();
   for (const term of terms) {
+    const own = stems.get(term.concept) ?? new Set();
+    stems.set(term.concept, own);
     let key = "";
     for (const part of partsOf(term.phrase)) {
+      own.add(part.trimStart());
       key += part;
       prefixes.add(key);
     }
@@ -63,6 +69,7 @@ export function indexTerms(terms: readonly Term[]): Terms {
   }
 
   return {
+    stemsFor: (concept) => stems.get(concept) ?? new Set(),
     find(words) {
       const matches: TermMatch[] = [];
       for (let at = 0; at < words.length; ) {

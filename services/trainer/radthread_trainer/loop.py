@@ -7,10 +7,13 @@ import torch
 
 from .batch import collate, read_steps
 from .job import Job
-from .loss import losses, total
+from .loss import feature_losses, losses, total
 from .network import Member
 
 STEPS_PER_CHECKPOINT = 100
+FEATURE_EPOCHS = 4
+FEATURE_DOCUMENTS_PER_STEP = 16
+FEATURE_LEARNING_RATE = 5e-3
 
 
 def _optimizer(member: Member, job: Job) -> torch.optim.Optimizer:
@@ -20,6 +23,20 @@ def _optimizer(member: Member, job: Job) -> torch.optim.Optimizer:
         for pretrained, peak in ((True, job.learning_rate), (False, job.head_learning_rate))
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=job.weight_decay, fused=True)
+
+
+def learn_features(member: Member, job: Job, device: torch.device) -> None:
+    """Trains a new member's pair scorers on their features alone: in a minute, what takes the whole network epochs."""
+    parameters = [*member.describer.attach.parameters(), *member.linker.parameters()]
+    optimizer = torch.optim.AdamW(parameters, weight_decay=0.05, fused=True)
+    for epoch in range(FEATURE_EPOCHS):
+        path = job.folder / f"examples-{epoch % job.epochs}.jsonl"
+        steps = read_steps(path, FEATURE_DOCUMENTS_PER_STEP, f"{job.seed} features {epoch}")
+        for step, examples in enumerate(steps):
+            optimizer.param_groups[0]["lr"] = FEATURE_LEARNING_RATE * (1 - (epoch + step / len(steps)) / FEATURE_EPOCHS)
+            optimizer.zero_grad()
+            torch.autograd.backward(total(feature_losses(member, collate(examples, device))) / len(examples))
+            optimizer.step()
 
 
 def train(member: Member, job: Job) -> None:
@@ -34,6 +51,8 @@ def train(member: Member, job: Job) -> None:
         member.load_state_dict(saved["member"])
         optimizer.load_state_dict(saved["optimizer"])
         done = saved["done"]
+    elif not job.parent:
+        learn_features(member, job, device)
 
     recent: dict[str, list[float]] = defaultdict(list)
     for epoch in range(job.epochs):

@@ -5,11 +5,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from .batch import Batch, Pairs
-from .network import Member
+from .network import VECTOR_WIDTH, Member
 
 # Span classes are none, then these many kinds of mention, then the attributes.
 MENTION_KINDS = 3
-WEIGHTS = {"spans": 1.0, "edges": 0.3, "presence": 1.0, "change": 0.6, "attach": 0.7, "rank": 1.5, "pairs": 0.3}
+WEIGHTS = {"spans": 1.0, "edges": 0.3, "presence": 1.0, "change": 0.6, "attach": 0.7, "rank": 0.8, "pairs": 0.12}
 
 
 def kind_loss(logits: Tensor, labels: Tensor, knows_kinds: Tensor, knows_attributes: Tensor) -> Tensor:
@@ -53,12 +53,27 @@ def rank_loss(scores: Tensor, pairs: Pairs, spans: int) -> Tensor:
     return ((1 + zeros.index_add(0, mentions, odds)).log() - right.log()).sum().to(scores.dtype)
 
 
+def _link_losses(member: Member, vectors: Tensor, batch: Batch) -> dict[str, Tensor]:
+    pairs = batch.antecedents
+    alone, revised = member.linker.score_twice(vectors, batch.sites, pairs.spans, pairs.features)
+    return {
+        "rank": rank_loss(alone, pairs, len(vectors)) + rank_loss(revised, pairs, len(vectors)),
+        "pairs": _pair_loss(alone, pairs) + _pair_loss(revised, pairs),
+    }
+
+
+def feature_losses(member: Member, batch: Batch) -> dict[str, Tensor]:
+    """The losses of the pair scorers when they see only their features, which needs no run of the encoder."""
+    vectors = torch.zeros(len(batch.spans), VECTOR_WIDTH, device=batch.spans.device)
+    attach, _ = member.describer.attach(vectors, batch.attachments.spans, batch.attachments.features)
+    return {"attach": _pair_loss(attach, batch.attachments), **_link_losses(member, vectors, batch)}
+
+
 def losses(member: Member, batch: Batch) -> dict[str, Tensor]:
-    encoder, attachments, antecedents = member.encoder, batch.attachments, batch.antecedents
+    encoder, attachments = member.encoder, batch.attachments
     padded = encoder.read(member.embeddings(batch.ids), batch.mask, batch.tags, batch.bounds)
     states = padded[batch.is_word]
     vectors, presence, change, attach = member.describer(states, batch.spans, attachments.spans, attachments.features)
-    scores = member.linker(vectors, batch.sites, antecedents.spans, antecedents.features)
     first, last = batch.spans.unbind(1)
     return {
         "spans": _span_loss(encoder.score_spans(padded)[batch.is_word], batch),
@@ -66,8 +81,7 @@ def losses(member: Member, batch: Batch) -> dict[str, Tensor]:
         "presence": functional.cross_entropy(presence, batch.presences, reduction="sum"),
         "change": functional.cross_entropy(change, batch.changes, reduction="sum"),
         "attach": _pair_loss(attach, attachments),
-        "rank": rank_loss(scores, antecedents, len(vectors)),
-        "pairs": _pair_loss(scores, antecedents),
+        **_link_losses(member, vectors, batch),
     }
 
 

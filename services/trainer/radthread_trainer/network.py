@@ -8,11 +8,12 @@ from transformers import PreTrainedModel
 PRESENCES = 3
 CHANGES = 6
 # Rows that no feature uses stay zero, so a new feature leaves the members that lack it as they are.
-MAX_FEATURES = 64
+MAX_FEATURES = 80
 FEATURE_VALUES = 16
 SPAN_WIDTH = 96
 VECTOR_WIDTH = 320
 PAIR_WIDTH = 160
+CLAIM_WIDTH = 32
 DROPOUT = 0.15
 
 
@@ -25,6 +26,8 @@ class Categories(nn.Module):
 
     def forward(self, values: Tensor) -> Tensor:  # [..., features] -> [..., width]
         offsets = torch.arange(values.shape[-1], device=values.device) * FEATURE_VALUES
+        if self.training and values.ndim == 2 and values.numel() > 0:  # The same sum, faster; it exports as a loop.
+            return functional.embedding_bag(values + offsets, self.table, mode="sum")
         return functional.embedding(values + offsets, self.table).sum(-2)
 
 
@@ -82,21 +85,19 @@ class PairScorer(nn.Module):
         self.product = nn.Linear(PAIR_WIDTH, PAIR_WIDTH)
         self.features = Categories(MAX_FEATURES, PAIR_WIDTH)
         self.direct = Categories(MAX_FEATURES, 1)
-        self.score = nn.Sequential(
-            nn.GELU(),
-            nn.Dropout(DROPOUT),
-            nn.Linear(PAIR_WIDTH, PAIR_WIDTH // 2),
-            nn.GELU(),
-            nn.Linear(PAIR_WIDTH // 2, 1),
-        )
+        self.hidden = nn.Sequential(nn.GELU(), nn.Dropout(DROPOUT), nn.Linear(PAIR_WIDTH, PAIR_WIDTH // 2), nn.GELU())
+        self.score = nn.Linear(PAIR_WIDTH // 2, 1)
+        # The features are learnt first, with no vectors. The vectors then start with no say.
+        for parameter in (self.first.weight, self.second.weight, self.compare.bias, self.product.weight):
+            nn.init.zeros_(parameter)
 
-    def forward(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
-        # vectors [spans, VECTOR_WIDTH], pairs [pairs, 2], features [pairs, features] -> [pairs]
+    def forward(self, vectors: Tensor, pairs: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        # vectors [spans, VECTOR_WIDTH], pairs [pairs, 2], features [pairs, features] -> [pairs], [pairs, hidden]
         first, second = pairs[:, 0], pairs[:, 1]
         compared = self.compare(vectors)
-        hidden = self.first(vectors)[first] + self.second(vectors)[second] + self.features(features)
-        scores: Tensor = self.score(hidden + self.product(compared[first] * compared[second])) + self.direct(features)
-        return scores[:, 0]
+        summed = self.first(vectors)[first] + self.second(vectors)[second] + self.features(features)
+        hidden = self.hidden(summed + self.product(compared[first] * compared[second]))
+        return (self.score(hidden) + self.direct(features))[:, 0], hidden
 
 
 class Describer(nn.Module):
@@ -116,7 +117,7 @@ class Describer(nn.Module):
         within = (words <= spans[:, 1:]).to(states.dtype)[:, :, None]
         mean = (states[torch.minimum(words, spans[:, 1:])] * within).sum(1) / within.sum(1)
         vectors = self.vector(torch.cat([states[spans[:, 0]], states[spans[:, 1]], mean], -1))
-        return vectors, self.presence(vectors), self.change(vectors), self.attach(vectors, pairs, features)
+        return vectors, self.presence(vectors), self.change(vectors), self.attach(vectors, pairs, features)[0]
 
 
 class Linker(nn.Module):
@@ -126,12 +127,28 @@ class Linker(nn.Module):
         super().__init__()
         self.site = nn.Linear(VECTOR_WIDTH, VECTOR_WIDTH, bias=False)
         self.rank = PairScorer()
+        self.claim = nn.Linear(PAIR_WIDTH // 2, CLAIM_WIDTH)
+        self.revise = nn.Sequential(nn.Linear(4 * (CLAIM_WIDTH + 1), 64), nn.GELU(), nn.Linear(64, 1))
 
-    def forward(self, vectors: Tensor, sites: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
+    def score_twice(self, vectors: Tensor, sites: Tensor, pairs: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
+        """Each pair alone, and then beside its rivals: a finding that nothing else restates is the likelier meant."""
         # sites [spans]: the span of each mention's site, or -1
         placed = vectors + self.site(vectors)[sites.clamp(min=0)] * (sites >= 0)[:, None]
-        scores: Tensor = self.rank(placed, pairs, features)
-        return scores
+        alone, hidden = self.rank(placed, pairs, features)
+
+        mention, antecedent = pairs[:, 0], pairs[:, 1]
+        spans = torch.arange(vectors.shape[0], device=vectors.device)[:, None]
+        by_mention, by_antecedent = (spans == mention).to(alone.dtype), (spans == antecedent).to(alone.dtype)
+        odds = alone.detach().clamp(max=30).exp()[:, None]
+        share = odds / (1 + by_mention @ odds)[mention]
+        claim = self.claim(hidden)
+        weighted = torch.cat([claim * share, share], 1)  # [pairs, CLAIM_WIDTH + 1]
+        made, received = by_mention @ weighted, by_antecedent @ weighted  # [spans, CLAIM_WIDTH + 1]
+        rivals = [claim, share, made[mention] - weighted, received[antecedent] - weighted, made[antecedent]]
+        return alone, alone + self.revise(torch.cat(rivals, 1))[:, 0]
+
+    def forward(self, vectors: Tensor, sites: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
+        return self.score_twice(vectors, sites, pairs, features)[1]
 
 
 class Member(nn.Module):

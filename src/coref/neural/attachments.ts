@@ -1,5 +1,5 @@
 import { itemAt } from "../../item-at.ts";
-import { bucket, groupsAmong, LEADS, LINKS } from "./feature-words.ts";
+import { bucket, groupsAmong, LEADS, LINKS, linkAt } from "./feature-words.ts";
 import { type Passage, wordsIn } from "./passage.ts";
 import { isMentionKind, type KindedSpan, SPAN_KINDS } from "./spans.ts";
 
@@ -22,7 +22,7 @@ function describe(passage: Passage, spans: readonly KindedSpan[], [attribute, me
   const links = groupsAmong(gap, LINKS);
   const own = itemAt(spans, attribute);
   const directed = (value: number): number => Math.min(value, 7) + (attribute < mention ? 8 : 0);
-  const link = (at: number): number => LINKS.get(passage.words[at]?.lower ?? "") ?? 0;
+  const link = (at: number): number => linkAt(passage, at);
   const sentenceOf = (span: KindedSpan): number => itemAt(passage.words, span.from).sentence;
   return [
     SPAN_KINDS.indexOf(own.kind),

@@ -46,6 +46,7 @@ export function augmentPassage(passage: Passage, random: Random): Passage {
 export function augmentTerms(terms: Terms, random: Random): Terms {
   const known = new Map<string | undefined, boolean>();
   return {
+    ...terms,
     find: (words) =>
       terms.find(words).filter(({ terms: [term] }) => {
         if (!known.has(term?.phrase)) known.set(term?.phrase, random() >= UNKNOWN_TERM_RATE);

@@ -1,4 +1,5 @@
 import words from "./feature-words.json" with { type: "json" };
+import type { Passage } from "./passage.ts";
 
 /** Each word's group, numbered from 1 in the order of the data. A model depends on these numbers. */
 export type WordGroups = ReadonlyMap<string, number>;
@@ -19,6 +20,11 @@ export const LINKS = numbered(words.links);
 /** The groups that any of the words belong to. */
 export function groupsAmong(among: readonly string[], groups: WordGroups): Set<number> {
   return new Set(among.flatMap((word) => groups.get(word) ?? []));
+}
+
+/** The group in `LINKS` of the word at this place, or 0. */
+export function linkAt({ words }: Passage, at: number): number {
+  return LINKS.get(words[at]?.lower ?? "") ?? 0;
 }
 
 /** How many of the rising limits the value reaches: a number made into a small category. */

@@ -1,4 +1,3 @@
-import type { Tensor } from "onnxruntime-node";
 import { itemAt } from "../../item-at.ts";
 import type { Span } from "../../report/span.ts";
 import type { Annotation, Attribute } from "../annotation.ts";
@@ -9,6 +8,7 @@ import { chooseAttachments, chooseEntities, type ScoredPair, stateOf } from "./d
 import { floats, type Graph, longs } from "./graph.ts";
 import type { Passage, WordRange } from "./passage.ts";
 import { type DescribedMention, profileOf, siteOfEach } from "./profile.ts";
+import { pairInputs, runLinker } from "./run-pairs.ts";
 import { chooseSpans, isMentionKind, type KindedSpan } from "./spans.ts";
 import type { Tokenize } from "./tokenizer.ts";
 import { TAGS_PER_TOKEN, toWindows } from "./windows.ts";
@@ -24,9 +24,6 @@ export interface Network {
   linker: Graph;
 }
 
-/** Bounds the memory that the linker takes for a very long report. */
-const PAIRS_PER_RUN = 4096;
-
 interface Encoded {
   passage: Passage;
   spans: KindedSpan[];
@@ -38,21 +35,6 @@ interface Described {
   mentions: DescribedMention[];
   /** [span, width] */
   vectors: Float32Array;
-}
-
-function pairInputs(pairs: readonly Pair[]): Record<string, Tensor> {
-  // ONNX Runtime's int8 operators refuse an empty tensor, so there is always one pair.
-  const some = pairs.length > 0 ? pairs : [{ first: 0, second: 0, features: [0] }];
-  return {
-    pairs: longs(
-      some.flatMap(({ first, second }) => [first, second]),
-      [some.length, 2],
-    ),
-    features: longs(
-      some.flatMap(({ features }) => features),
-      [some.length, itemAt(some, 0).features.length],
-    ),
-  };
 }
 
 function scored(pairs: readonly Pair[], scores: Float32Array): ScoredPair[] {
@@ -110,29 +92,14 @@ async function link(
   { passage, spans }: Encoded,
   { mentions, vectors }: Described,
 ): Promise<number[]> {
-  const pairs = antecedentPairs(
-    mentions.map((mention) => profileOf(mention, { passage, spans, terms: network.terms })),
-  );
-  const sites = siteOfEach(spans, mentions);
-  const width = vectors.length / spans.length;
-  const scores = new Float32Array(pairs.length);
-  for (let at = 0; at < pairs.length; at += PAIRS_PER_RUN) {
-    // A run gets only the spans that its pairs and their sites name, numbered anew.
-    const numbers = new Map<number, number>();
-    const numberOf = (span: number): number => numbers.get(span) ?? numbers.set(span, numbers.size).size - 1;
-    const run = pairs.slice(at, at + PAIRS_PER_RUN).map(({ first, second, features }) => ({
-      first: numberOf(itemAt(mentions, first).span),
-      second: numberOf(itemAt(mentions, second).span),
-      features,
-    }));
-    const runSites: number[] = [];
-    for (const span of numbers.keys()) runSites.push(itemAt(sites, span) < 0 ? -1 : numberOf(itemAt(sites, span)));
-    const runVectors = new Float32Array(numbers.size * width);
-    for (const [span, number] of numbers)
-      runVectors.set(vectors.subarray(span * width, (span + 1) * width), number * width);
-    const inputs = { vectors: floats(runVectors, [numbers.size]), sites: longs(runSites, [numbers.size]) };
-    scores.set((await network.linker.run({ ...inputs, ...pairInputs(run) }))("scores"), at);
-  }
+  const context = { passage, spans, terms: network.terms };
+  const pairs = antecedentPairs(mentions.map((mention) => profileOf(mention, context)));
+  const spanPairs = pairs.map(({ first, second, features }) => ({
+    first: itemAt(mentions, first).span,
+    second: itemAt(mentions, second).span,
+    features,
+  }));
+  const scores = await runLinker(network.linker, spanPairs, { vectors, sites: siteOfEach(spans, mentions) });
   return chooseEntities(mentions.length, scored(pairs, scores));
 }
 

@@ -1,15 +1,17 @@
 import { itemAt } from "../../item-at.ts";
 import type { Change, MentionKind, Presence } from "../annotation.ts";
 import { stem, type Term, type Terms } from "../terms.ts";
-import { AXES, DEGREES, groupsAmong, IGNORED, LEADS, OPENERS, ORDINALS, SIDES } from "./feature-words.ts";
+import { familiesOf } from "./families.ts";
+import { AXES, DEGREES, groupsAmong, IGNORED, LEADS, linkAt, OPENERS, ORDINALS, SIDES } from "./feature-words.ts";
 import { type Passage, type WordRange, wordsIn } from "./passage.ts";
 import type { KindedSpan } from "./spans.ts";
 import { sectionTag } from "./windows.ts";
 
 /** How many words on each side of a mention count as its context, within its sentence. */
 const CONTEXT_WORDS = 30;
-/** Words that share this many first letters count as one root: *atelectasis*, *atelectatic*. */
-const ROOT_LETTERS = 5;
+/** Words that start alike count as one root (*atelectasis*, *atelectatic*), but a shared prefix is not enough. */
+const ROOT =
+  /^(?:pneumo?|hyper|hypo|inter|intra|extra|retro|supra|infra|peri|para|osteo|hydro|hemo|micro|spondylo)?.{0,5}/;
 
 /** A mention as it stands before linking. */
 export interface DescribedMention extends WordRange {
@@ -40,6 +42,12 @@ export interface Profile extends DescribedMention {
   concepts: Set<string>;
   /** The words of those concepts' keys: *pleural-effusion* and *joint-effusion* are akin. */
   conceptRoots: Set<string>;
+  /** The words of those concepts' synonyms: *big* and *spleen* for *splenomegaly*. */
+  synonymRoots: Set<string>;
+  headFamilies: Set<number>;
+  families: Set<number>;
+  /** The kinds of linking word just before and after it. */
+  links: [number, number];
   places: Set<string>;
   organs: Set<string>;
   contextOrgans: Set<string>;
@@ -64,7 +72,7 @@ function contentOf(words: readonly string[]): string[] {
 }
 
 export function rootOf(word: string): string {
-  return stem(word).slice(0, ROOT_LETTERS);
+  return ROOT.exec(stem(word))?.[0] ?? word;
 }
 
 /** Vertebral levels, with *L4-5* as *L4-L5*, and numbered ribs, digits and segments. */
@@ -139,6 +147,10 @@ export function profileOf(
     headConcepts: new Set([...(findings(own).at(-1) ?? []), ...compounds.flat()]),
     concepts,
     conceptRoots: new Set([...concepts].flatMap((concept) => concept.split(/[^\p{L}]+/u).map(rootOf))),
+    synonymRoots: new Set([...concepts].flatMap((concept) => contentOf([...terms.stemsFor(concept)]).map(rootOf))),
+    headFamilies: familiesOf([last]),
+    families: familiesOf(own),
+    links: [linkAt(passage, mention.from - 1), linkAt(passage, mention.to)],
     places: new Set(placedTerms.filter((term) => term.kind === "anatomy").map((term) => term.concept)),
     organs: organsOf(placedTerms),
     contextOrgans: organsOf(meanings(context).flat()),

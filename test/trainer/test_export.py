@@ -1,0 +1,82 @@
+import onnxruntime
+import pytest
+import torch
+from radthread_trainer.export import export_member, load_member
+from radthread_trainer.network import Member
+from transformers import BertConfig, BertModel
+
+ROLES = ("embeddings", "encoder", "describer", "linker")
+
+
+def random_member(seed):
+    torch.manual_seed(seed)
+    config = BertConfig(vocab_size=50, hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=48)
+    member = Member(BertModel(config, add_pooling_layer=False), span_classes=7, span_words=6).eval()
+    member.embeddings.requires_grad_(False)
+    for parameter in member.parameters():
+        parameter.data += 0.05 * torch.randn_like(parameter)
+    return member
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    member, folder = random_member(1), tmp_path_factory.mktemp("member")
+    export_member(member, folder)
+    return member, {role: folder / f"{role}.onnx" for role in ROLES}
+
+
+def run(path, **inputs):
+    outputs = onnxruntime.InferenceSession(path).run(None, {name: value.numpy() for name, value in inputs.items()})
+    return [torch.from_numpy(output) for output in outputs]
+
+
+def assert_near(actual, expected):
+    assert (actual - expected).norm() < 0.1 * expected.norm()
+
+
+@torch.no_grad()
+def test_the_graphs_give_what_the_network_gives_at_other_sizes(exported):
+    member, graphs = exported
+    ids = torch.randint(50, (1, 13))
+    (embeddings,) = run(graphs["embeddings"], ids=ids)
+    window = {
+        "mask": torch.ones_like(ids),
+        "tags": torch.randint(3, (1, 13, 2)),
+        "bounds": torch.randint(13, (1, 4, 2)),
+    }
+    states, probabilities = member.encoder(member.embeddings(ids), **window)
+    for actual, expected in zip(
+        run(graphs["encoder"], embeddings=embeddings, **window), (states, probabilities), strict=True
+    ):
+        assert_near(actual, expected)
+
+    pairs = {"pairs": torch.randint(3, (20, 2)), "features": torch.randint(16, (20, 40))}
+    spans = {"states": states[0], "spans": torch.tensor([[0, 0], [0, 2], [3, 3]])}
+    described = member.describer(**spans, **pairs)
+    for actual, expected in zip(run(graphs["describer"], **spans, **pairs), described, strict=True):
+        assert_near(actual, expected)
+
+    linked = {"vectors": described[0], "sites": torch.tensor([1, -1, -1])}
+    assert_near(run(graphs["linker"], **linked, **pairs)[0], member.linker(**linked, **pairs))
+
+
+@torch.no_grad()
+def test_padding_does_not_change_a_window(exported):
+    member, _ = exported
+    embeddings, tags, bounds = torch.randn(1, 9, 32), torch.randint(3, (1, 9, 2)), torch.randint(5, (1, 4, 2))
+    mask = (torch.arange(9) < 5).long()[None]
+    alone = member.encoder.read(embeddings[:, :5], mask[:, :5], tags[:, :5], bounds)
+    torch.testing.assert_close(member.encoder.read(embeddings, mask, tags, bounds), alone)
+
+
+def test_every_weight_comes_back_from_the_graphs(exported):
+    member, graphs = exported
+    other = random_member(2)
+    load_member(other, graphs)
+    for actual, expected in zip(other.parameters(), member.parameters(), strict=True):
+        assert_near(actual, expected)
+
+
+def test_the_graphs_hold_no_path_of_this_computer(exported):
+    for path in exported[1].values():
+        assert b"radthread_trainer" not in path.read_bytes()

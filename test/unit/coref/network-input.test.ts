@@ -1,0 +1,128 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { readManifest } from "../../../src/coref/manifest.ts";
+import { augmentPassage } from "../../../src/coref/neural/augment.ts";
+import { chooseEntities } from "../../../src/coref/neural/decode.ts";
+import { toExample } from "../../../src/coref/neural/example.ts";
+import { toPassage } from "../../../src/coref/neural/passage.ts";
+import { chooseSpans, MAX_SPAN_WORDS, SPAN_KINDS } from "../../../src/coref/neural/spans.ts";
+import { createTokenizer } from "../../../src/coref/neural/tokenizer.ts";
+import { toWindows } from "../../../src/coref/neural/windows.ts";
+import { indexTerms } from "../../../src/coref/terms.ts";
+import { readInline } from "../../../src/corpus/inline.ts";
+import { defaultLexicon } from "../../../src/observation/lexicon.ts";
+import { packageFile } from "../../../src/package-file.ts";
+import { reportFromText } from "../../../src/report/report.ts";
+
+const { members } = await readManifest(packageFile("models"));
+const tokenize = await createTokenizer(readFileSync(packageFile("models", members[0].files.tokenizer), "utf8"));
+const terms = indexTerms(defaultLexicon().terms);
+const passageOf = (text) => toPassage(reportFromText(text));
+const said = ({ words }) => words.map(({ text }) => text).join(" ");
+const exampleOf = (document) => toExample(passageOf(document.text), document, { tokenize, terms });
+
+describe("a passage", () => {
+  test("leaves out the history and the headings, and stops a sentence that only a line break ends", () => {
+    const text = "HISTORY: Mass?\nFINDINGS:\nA 1.8cm cyst at L4-5.\nIMPRESSION:\n1. Cyst\n2. No mass";
+    expect(said(passageOf(text))).toBe("A 1.8cm cyst at L4 - 5 . 1 . Cyst . 2 . No mass .");
+  });
+
+  test("keeps equal sizes equal and opposite sides opposite when it is augmented", () => {
+    const draws = [0, 0.9, 0.25];
+    const passage = augmentPassage(passageOf("Left 1.2 cm cyst, right 12 mm cyst."), () => draws.shift());
+    expect(said(passage)).toBe("right 3.4 cm cyst , left 34 mm cyst .");
+  });
+});
+
+describe("windows", () => {
+  async function windowsOf(text) {
+    const passage = passageOf(text);
+    const windows = toWindows(passage, await tokenize(passage.words), terms);
+    expect(windows.map(({ from }) => from)).toEqual([0, ...windows.slice(0, -1).map(({ to }) => to)]);
+    expect(windows.at(-1).to).toBe(passage.words.length);
+    expect(Math.max(...windows.map(({ ids }) => ids.length))).toBeLessThanOrEqual(256);
+    return windows.map(({ to }) => passage.words[to - 1].text);
+  }
+
+  test("cover a long report and end where sentences do", async () => {
+    expect(await windowsOf("There is no pneumothorax on the left. ".repeat(60))).toEqual([".", ".", "."]);
+  });
+
+  test("cover a sentence that is longer than one of them", async () => {
+    expect(await windowsOf("mass ".repeat(600))).toEqual(["mass", "mass", "."]);
+  });
+});
+
+describe("choosing spans", () => {
+  const passage = passageOf("Small left pleural effusion");
+  function choose(spans, nested = false) {
+    const classes = SPAN_KINDS.length + 1;
+    const probabilities = new Float32Array(5 * MAX_SPAN_WORDS * classes).map((_, at) => Number(at % classes === 0));
+    for (const [from, to, p] of spans)
+      probabilities.set([1 - p, p], ((to - 1) * MAX_SPAN_WORDS + to - 1 - from) * classes);
+    return chooseSpans(passage, { from: 0, to: 5 }, { probabilities, nested }).map(({ from, to }) => [from, to]);
+  }
+
+  test("doubt about where a span starts does not lose it", () => {
+    expect(
+      choose([
+        [0, 4, 0.35],
+        [1, 4, 0.3],
+        [2, 4, 0.3],
+      ]),
+    ).toEqual([[0, 4]]);
+  });
+
+  test("a span inside another stays only for a member that nests, and one that crosses never", () => {
+    const spans = [
+      [0, 3, 0.9],
+      [1, 2, 0.8],
+      [2, 4, 0.7],
+    ];
+    expect(choose(spans)).toEqual([[0, 3]]);
+    expect(choose(spans, true)).toEqual([
+      [0, 3],
+      [1, 2],
+    ]);
+  });
+});
+
+test("a mention joins the entity whose mentions together outweigh having none", () => {
+  const pair = (first, second, odds) => ({ first, second, features: [], score: Math.log(odds) });
+  expect(chooseEntities(4, [pair(1, 0, 9), pair(2, 0, 0.6), pair(2, 1, 0.6), pair(3, 2, 0.9)])).toEqual([1, 1, 1, 2]);
+});
+
+describe("a training example", () => {
+  test("numbers the labels by word and span", async () => {
+    const [document] = readInline(
+      "### a\n[A nodule|1 new] in [the lingula|1 site]. No [edema|2 no]. [It|1] is solid.\n",
+    );
+    expect(await exampleOf(document)).toMatchObject({
+      spans: [0, 1, 3, 4, 7, 7, 9, 9],
+      kinds: [1, 4, 1, 1],
+      presences: [0, -100, 1, 0],
+      changes: [1, -100, 0, 0],
+      sites: [1, -1, -1, -1],
+      attachments: { spans: [1, 0], labels: [1] },
+      antecedents: { spans: [2, 0, 3, 0, 3, 2], labels: [0, 1, 0] },
+    });
+  });
+
+  test("has only features that fit the network's table of 80 by 16", async () => {
+    for (const document of readInline(readFileSync(packageFile("corpus", "many-lesions.txt"), "utf8"))) {
+      const { attachments, antecedents } = await exampleOf(document);
+      for (const { features, labels } of [attachments, antecedents]) {
+        const values = Buffer.from(features, "base64");
+        expect(values.length).toBeLessThanOrEqual(80 * labels.length);
+        expect(values.every((value) => value < 16)).toBe(true);
+      }
+    }
+  });
+
+  test("offers a far antecedent that shares a word, among a bounded number", async () => {
+    const between = Array.from({ length: 300 }, (_, at) => `No [edema|${at + 2} no].`).join(" ");
+    const { antecedents } = await exampleOf(readInline(`### a\n[A mass|1]. ${between} [The mass|1].\n`)[0]);
+    expect(antecedents.labels.filter(Boolean)).toHaveLength(1);
+    expect(antecedents.labels.length).toBeLessThan(302 * 96);
+  });
+});
