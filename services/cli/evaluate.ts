@@ -4,18 +4,19 @@ import { isInBaseSet } from "../../src/corpus/base-set.ts";
 import type { LabelledDocument } from "../../src/corpus/document.ts";
 import { readCorpus } from "../../src/corpus/read-corpus.ts";
 import { RadthreadError } from "../../src/error.ts";
+import { loadLexicon } from "../../src/observation/lexicon.ts";
+import { annotateDocuments } from "../../src/scoring/annotate-documents.ts";
 import { errorPage } from "../../src/scoring/error-page.ts";
 import { MATCHINGS, type Matching } from "../../src/scoring/match-mentions.ts";
 import { DEFAULT_SCORE_OPTIONS, type Scores, scoreDocuments } from "../../src/scoring/score.ts";
 import { scoreTable } from "../../src/scoring/score-table.ts";
-import { type PredictorFlags, predict } from "./evaluate-predict.ts";
 import { save } from "./save-file.ts";
-import { addSettings, readSettings } from "./settings.ts";
+import { addSettings, readSettings, type Settings } from "./settings.ts";
 
 /** Every resample is held in memory, and far fewer give a steady interval. */
 const MAX_BOOTSTRAP = 100_000;
 
-interface EvaluateFlags extends PredictorFlags {
+interface EvaluateFlags {
   match: Matching;
   singletons: boolean;
   bootstrap: number;
@@ -24,6 +25,7 @@ interface EvaluateFlags extends PredictorFlags {
   format: "table" | "json";
   errors?: string;
   model?: string;
+  members?: string[];
 }
 
 export function addEvaluateCommand(program: Command): void {
@@ -44,10 +46,9 @@ export function addEvaluateCommand(program: Command): void {
     .option("--base-set", "score only the tenth of the documents that training leaves out")
     .addOption(new Option("--format <format>", "how to print the scores").choices(["table", "json"]).default("table"))
     .option("--errors <file>", "also write an HTML page of the errors, which holds the documents' text", htmlFile)
-    .option("--members <names>", "run only these members of the model, with commas between", (names) =>
+    .option("--members <names>", "run only these members of the model, with commas between; sieve is one", (names) =>
       names.split(","),
-    )
-    .addOption(new Option("--sieve", "run the rule sieve in place of a model").conflicts(["model", "members"]));
+    );
   addSettings(command, ["model", "threads", "lexicon"]).action(evaluate);
 }
 
@@ -70,8 +71,8 @@ async function evaluate(
   flags: EvaluateFlags,
   command: Command,
 ): Promise<void> {
-  if (predictedPath && (flags.model || flags.members || flags.sieve)) {
-    throw new RadthreadError("bad-setting", "give either predictions or what makes them (--model, --members, --sieve)");
+  if (predictedPath && (flags.model || flags.members)) {
+    throw new RadthreadError("bad-setting", "give either predictions or what makes them (--model, --members)");
   }
   const read = async (path: string) =>
     (await readCorpus([path], { stdin: process.stdin })).filter(({ id }) => !flags.baseSet || isInBaseSet(id));
@@ -89,6 +90,18 @@ async function evaluate(
   checkCoverage(scores, predicted);
   console.log(flags.format === "json" ? JSON.stringify(scores) : formatScores(scores));
   if (flags.errors) await save(flags.errors, errorPage(gold, predicted, scores), { force: true });
+}
+
+async function predict(
+  gold: LabelledDocument[],
+  { members }: EvaluateFlags,
+  settings: Settings,
+): Promise<LabelledDocument[]> {
+  // Loaded here, so that scoring a file of predictions needs no ONNX Runtime.
+  const { loadModel } = await import("../../src/coref/model.ts");
+  const { terms } = loadLexicon(settings.lexicon);
+  const model = await loadModel(settings.model, { threads: settings.threads, members, terms });
+  return annotateDocuments(gold, model).finally(model.close);
 }
 
 function checkCoverage({ documents, missing }: Scores, predicted: readonly LabelledDocument[]): void {

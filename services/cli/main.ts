@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { RadthreadError } from "../../src/error.ts";
+import { printableLine } from "../../src/output/printable.ts";
 
 process.env.ORT_DISABLE_TELEMETRY = "1";
 
@@ -26,6 +27,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof RadthreadError)) throw error;
-  console.error(`radthread: ${error.message}`);
+  console.error(`radthread: ${printableLine(error.message)}`);
   process.exitCode = 1;
 }

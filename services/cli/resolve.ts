@@ -7,7 +7,6 @@ import { INPUT_FORMATS, type InputFormat } from "../../src/input/detect-format.t
 import type { Accepted, Notice } from "../../src/input/input-item.ts";
 import { readInput } from "../../src/input/read-input.ts";
 import { type Lexicon, loadLexicon } from "../../src/observation/lexicon.ts";
-
 import { type Result, resolveReport } from "../../src/pipeline/result.ts";
 import { OUTPUT_FORMATS, type OutputFormat, printerFor } from "./resolve-output.ts";
 import { addSettings, readSettings } from "./settings.ts";

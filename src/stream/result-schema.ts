@@ -14,10 +14,12 @@ const outline = z.object({
   patient: z.object({ id: z.string(), authority: z.string().nullable() }).nullable(),
   model: z.string(),
   pipeline: z.int(),
+  lexicon: z.string(),
   text: z.string(),
   sections: spans,
   mentions: spans,
   attributes: spans,
+  links: z.array(z.object({ mention: z.int(), antecedent: z.int() })),
   observations: z.array(z.object({ id: z.string(), name: z.string(), evidence: spans })),
   checks: z.array(z.object({ kind: z.string(), observations: z.array(z.string()) })),
 });

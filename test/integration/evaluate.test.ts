@@ -41,7 +41,7 @@ describe("evaluate", () => {
     const { stdout } = await runCommand([
       "evaluate",
       packageFile("corpus"),
-      ..."--sieve --base-set --match head --format json".split(" "),
+      ..."--members sieve --base-set --match head --format json".split(" "),
     ]);
     const { documents, measures } = JSON.parse(stdout);
     const all = (await runCommand(["convert", packageFile("corpus")])).stdout.trim().split("\n").length;
@@ -80,7 +80,7 @@ describe("convert", () => {
 test.each([
   ["evaluate absent.jsonl gold.txt", "absent.jsonl: no such file or folder"],
   ["evaluate gold.txt -", "no predicted document has the id of a gold one"],
-  ["evaluate gold.txt gold.txt --sieve", "give either predictions or"],
+  ["evaluate gold.txt gold.txt --members sieve", "give either predictions or"],
   ["evaluate gold.txt gold.txt --errors absent/errors.html", "its folder does not exist"],
   ["evaluate gold.txt gold.txt --bootstrap many", "whole number"],
   ["evaluate gold.txt --errors gold.txt", "must end in .html"],

@@ -1,0 +1,72 @@
+import { execFile } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { packageFile } from "../../src/package-file.ts";
+
+const scratch = mkdtempSync(join(tmpdir(), "radthread-install-"));
+const checkout = join(scratch, "checkout");
+const LONG = { timeout: 1_200_000 };
+
+// What `npm test` passes down would point the inner npm at this checkout.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(?:npm_|INIT_CWD|NODE_ENV)/.test(name)),
+);
+
+async function run(cwd, program, ...args) {
+  const options = { cwd, env: { ...env, ONNXRUNTIME_NODE_INSTALL: "skip" } };
+  const { stdout } = await promisify(execFile)(program, args, options).catch((error) => {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  });
+  return stdout;
+}
+
+// A repository of the working tree as it stands, so that no build touches the dist/ that other tests run.
+beforeAll(async () => {
+  await run(scratch, "git", "init", "--quiet", checkout);
+  await run(checkout, "git", "--work-tree", packageFile(), "add", "--all");
+  await run(checkout, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "test");
+  await run(checkout, "git", "checkout", "--quiet", "--", ".");
+});
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+async function install(name, ...args) {
+  const project = join(scratch, name);
+  mkdirSync(project);
+  writeFileSync(join(project, "package.json"), '{"type": "module"}');
+  await run(project, "npm", "install", "--prefer-offline", ...args);
+  return project;
+}
+
+async function expectResolves(project) {
+  const message = packageFile("test/fixtures/hl7/01-obx-per-line.hl7");
+  const printed = await run(project, "node_modules/.bin/radthread", "resolve", message, "--format", "json");
+  expect(JSON.parse(printed).observations[0]).toMatchObject({ name: "pulmonary nodule", sizeMm: [7] });
+}
+
+test("the package installs from a git URL, and resolves a report", LONG, async () => {
+  await expectResolves(await install("from-git", `git+${pathToFileURL(checkout)}`));
+});
+
+test("the packed package installs, resolves a report, and is a typed library", LONG, async () => {
+  await run(checkout, "npm", "ci", "--prefer-offline", "--ignore-scripts");
+  const [{ filename }] = JSON.parse(await run(checkout, "npm", "pack", "--json", "--silent"));
+  const project = await install("from-tarball", "--ignore-scripts", join(checkout, filename), "@types/node@20");
+  await expectResolves(project);
+
+  writeFileSync(
+    join(project, "program.ts"),
+    `import { loadModel, type Presence, reportFromText, resolveReport } from "radthread";
+const { observations } = await resolveReport(reportFromText("No pneumothorax."), await loadModel());
+const presences: Presence[] = observations.map(({ presence }) => presence);
+// @ts-expect-error A presence is no number, and this line fails to compile if the types are lost.
+const numbers: number[] = presences;
+console.log(numbers.join());`,
+  );
+  const tsc = packageFile("node_modules/.bin/tsc");
+  await run(project, tsc, "--strict", "--module", "nodenext", "--types", "node", "program.ts");
+  expect(await run(project, process.execPath, "program.js")).toBe("absent\n");
+});
