@@ -6,7 +6,7 @@ import { type LexiconFile, lexiconError, readLexiconFile } from "./lexicon-file.
 import type { Code } from "./observation.ts";
 import { phrasesOf } from "./spelling.ts";
 
-export const RADLEX_SYSTEM = "http://radlex.org";
+const RADLEX_SYSTEM = "http://radlex.org";
 
 /** The organ under which a file lists findings that can be anywhere. */
 const ANY_ORGAN = "any";

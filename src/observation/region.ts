@@ -2,11 +2,13 @@ import type { Report } from "../report/report.ts";
 import { isRead } from "../report/section.ts";
 import { indexable } from "../report/span.ts";
 import type { Lexicon } from "./lexicon.ts";
+import { BORDERING } from "./vocabulary/body.ts";
 import { textsOf, wordsOf } from "./words.ts";
 
 /** The share of a text's anatomical words that must lie in one region for the text to be about it. */
 const MAJORITY = 0.6;
 const CHEST = "chest";
+const ABDOMEN = "abdomen";
 /** The spine is described in studies of the neck, chest and abdomen too, so its words count for less. */
 const SPINE_WEIGHT = 0.25;
 
@@ -26,8 +28,8 @@ export function regionOfPassage(
   lexicon: Lexicon,
 ): string | null {
   const stated = regionOf(subheading, lexicon) ?? regionOf(subject, lexicon);
-  if (stated || ofReport === CHEST) return stated ?? ofReport;
-  // Studies of the abdomen, neck, spine and shoulder all show some of the lungs.
+  if (stated || (ofReport !== null && ofReport !== ABDOMEN)) return stated ?? ofReport;
+  // A study of the abdomen describes the lung bases too.
   const ofSentence = regionOf(nearby, lexicon);
   return ofSentence === CHEST ? CHEST : (ofReport ?? ofSentence);
 }
@@ -40,7 +42,7 @@ function regionOf(text: string, lexicon: Lexicon, share: number = MAJORITY): str
   for (const { terms } of [...lexicon.places.find(words), ...lexicon.findings.find(words)]) {
     const organ = terms.find((term) => !lexicon.onlyAt.has(term))?.organ;
     const region = organ && lexicon.anatomy.get(organ)?.region;
-    if (!region) continue;
+    if (!region || BORDERING.has(organ)) continue;
     const weight = region === "spine" ? SPINE_WEIGHT : 1;
     votes.set(region, (votes.get(region) ?? 0) + weight);
     total += weight;

@@ -21,9 +21,9 @@ export function isStanding({ observation }: Finding): boolean {
   return observation.presence !== "absent";
 }
 
-/** The findings that another is compared with: in all real reports, all of them. */
-export function compared(findings: readonly Finding[]): readonly Finding[] {
-  return findings.slice(0, 3 * MOST_COMPARED);
+/** As many as are compared with each other: in any real report, all. */
+export function compared<Item>(items: readonly Item[]): readonly Item[] {
+  return items.slice(0, 3 * MOST_COMPARED);
 }
 
 export function checkOn(kind: Check["kind"], findings: readonly Finding[], message: string): Check {

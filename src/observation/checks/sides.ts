@@ -2,41 +2,57 @@ import type { Report } from "../../report/report.ts";
 import type { SectionKind } from "../../report/section.ts";
 import { indexable } from "../../report/span.ts";
 import type { Finding } from "../findings.ts";
-
 import type { Check, Laterality } from "../observation.ts";
-
 import { areOpposite, joinSides, sideOf } from "../side.ts";
+import type { Statement } from "../statement/statement.ts";
+import { DEFINITE } from "../vocabulary/grammar.ts";
 import { type Look, likeness, lookOf, WEIGHTS } from "./likeness.ts";
 import { checkOn, compared, concluded, described, difference, hasAddendum, isStanding } from "./sections.ts";
 
+/** By how much a finding on the other side must be the better match: more than by one shared word. */
+const MARGIN = WEIGHTS.word;
+
+/** A finding as the Findings give it. */
+interface Description {
+  finding: Finding;
+  look: Look;
+  side: Laterality | null;
+  /** The side that its sentences name, if only for something else in them. */
+  nearby: Laterality | null;
+  /** The Impression's statements of it that give a side. */
+  conclusions: Statement[];
+}
+
 /**
  * Where the Impression puts a finding on a side that its own chain does not contradict, but the rest of the report
- * does. A model seldom links a left and a right mention, so most wrong sides end up as two look-alike findings.
+ * does. A model seldom links a left and a right mention: it leaves them apart, or links one to something on its side.
  */
 export function checkSides(report: Report, findings: readonly Finding[]): Check[] {
   const onlySide = sideBeforeImpression(report);
-  const earlier = compared(findings.filter((finding) => described(finding).length > 0)).map(lookOf);
-  return compared(findings.filter((finding) => concluded(finding).length > 0)).flatMap((finding) => {
-    const side = joinSides(concluded(finding).map((statement) => statement.side));
-    const isStated = described(finding).some((statement) => statement.side !== null);
-    // A lead in the right atrium says nothing of its device's side.
-    const isDisowned = finding.observation.laterality !== side;
-    if (side === null || side === "bilateral" || isStated || isDisowned || hasAddendum(finding)) return [];
-    const nearby = sideNearby(finding);
-    if (areOpposite(side, nearby) && !isDirection(finding))
-      return difference("side-differs", [finding], [nearby, side]);
-    const twin = nearby === null ? findTwin(finding, side, earlier) : undefined;
-    if (twin) return difference("side-differs", [twin, finding], [twin.observation.laterality, side]);
-    // "Right heart strain" has its side from anatomy, whichever side the report is about.
-    if (!areOpposite(side, onlySide) || finding.organs.includes("heart") || isDirection(finding)) return [];
-    const message = `${finding.observation.name}: ${side} in the Impression, but the rest names only the ${onlySide}`;
-    return checkOn("side-differs", [finding], message);
+  const all = findings.filter((finding) => !hasAddendum(finding)).map(describe);
+  const earlier = compared(all.filter(({ finding }) => described(finding).length > 0));
+  return compared(all.filter(({ conclusions }) => conclusions.length > 0)).flatMap((own) => {
+    const { finding } = own;
+    if (finding.observation.conflicts.some(({ field }) => field === "laterality")) return [];
+    const claims = compared(own.conclusions).filter(isOfFinding);
+    return claims.flatMap((claim) => checkClaim(claim, own, { earlier, onlySide })).slice(0, 1);
   });
 }
 
-/** A *rightward* shift is what a left-sided lesion causes. */
-function isDirection(finding: Finding): boolean {
-  return concluded(finding).some(({ words }) => words.some((word) => word.endsWith("ward")));
+function describe(finding: Finding): Description {
+  const statements = described(finding);
+  return {
+    finding,
+    look: lookOf(compared(statements)),
+    side: joinSides(statements.map(({ side }) => side)),
+    nearby: joinSides(statements.map(({ passage }) => sideOf(passage.nearby))),
+    conclusions: concluded(finding).filter(({ side }) => side !== null),
+  };
+}
+
+/** *Right heart strain* has its side from anatomy, and a *rightward* shift is what a left-sided lesion causes. */
+function isOfFinding({ side, organs, words }: Statement): boolean {
+  return side !== "bilateral" && !organs.includes("heart") && !words.some((word) => word.endsWith("ward"));
 }
 
 function sideBeforeImpression({ text, sections, exam }: Report): Laterality | null {
@@ -46,34 +62,40 @@ function sideBeforeImpression({ text, sections, exam }: Report): Laterality | nu
   return joinSides([exam?.name ?? "", ...parts].map(sideOf));
 }
 
-/** The side that the sentences describing a finding name, if only for something else in them. */
-function sideNearby(finding: Finding): Laterality | null {
-  return joinSides(described(finding).map(({ passage }) => sideOf(passage.nearby)));
+function checkClaim(
+  claim: Statement,
+  own: Description,
+  { earlier, onlySide }: { earlier: readonly Description[]; onlySide: Laterality | null },
+): Check[] {
+  const { finding } = own;
+  const { side } = claim;
+  const twin = findTwin(claim, own, earlier);
+  if (twin) return [difference("side-differs", [twin.finding, finding], [twin.side, side])];
+  if (claim.ownsSide && areOpposite(side, own.nearby))
+    return [difference("side-differs", [finding], [own.nearby, side])];
+  if (!areOpposite(side, onlySide)) return [];
+  const message = `${finding.observation.name}: ${side} in the Impression, but the rest names only the ${onlySide}`;
+  return [checkOn("side-differs", [finding], message)];
 }
 
-/** The described finding on the other side that is the best match, where none on this side matches nearly as well. */
-function findTwin(finding: Finding, side: Laterality, earlier: readonly Look[]): Finding | undefined {
-  const look = lookOf(finding);
-  const sentences = new Set(concluded(finding).map(({ passage }) => passage.sentence));
-  let twin: Finding | undefined;
-  // A finding that is linked to one description needs strong evidence to belong to another.
-  let best = described(finding).length > 0 ? WEIGHTS.size + WEIGHTS.head : 0;
-  let support = 0;
-  for (const candidate of earlier) {
-    const other = candidate.finding;
-    if (other === finding || isStanding(other) !== isStanding(finding) || other.observation.members.length > 0)
-      continue;
-    const { place, all } = likeness(look, candidate);
-    const { laterality } = other.observation;
-    // The Impression has dealt with the other finding where it gives it a side of its own.
-    const isTaken = concluded(other).some((statement) => statement.side !== null);
-    if (areOpposite(side, laterality)) {
-      if (!isTaken && all > best) [twin, best] = [other, all];
-    } else if (laterality !== null || all > WEIGHTS.head) {
-      // Then it supports only what is said in the same breath: "right basal opacity, likely right lower lobe pneumonia".
-      const isBeside = concluded(other).some(({ passage }) => sentences.has(passage.sentence));
-      support = Math.max(support, !isTaken ? all : isBeside ? place : Math.min(place, WEIGHTS.nothing));
-    }
+/** The description on the other side that the claim fits best, where none on its own side fits nearly as well. */
+function findTwin(claim: Statement, own: Description, earlier: readonly Description[]): Description | undefined {
+  const look = lookOf([claim]);
+  // A second, fresh mention in the Impression is likely a second finding, which its chain's description is not about.
+  const isLinked = own.conclusions[0] === claim || DEFINITE.test(claim.passage.text);
+  let twin: Description | undefined;
+  let [best, support] = [0, 0];
+  for (const other of earlier) {
+    const { finding, side, conclusions } = other;
+    if (isStanding(finding) !== isStanding(own.finding) || finding.observation.members.length > 0) continue;
+    const { place, all } = likeness(look, other.look);
+    const isOpen = other === own ? isLinked : conclusions.length === 0;
+    // One that the Impression has dealt with supports only what is said beside it: "basal opacity, likely pneumonia".
+    const isBeside = conclusions.some(({ passage }) => passage.sentence === claim.passage.sentence);
+    if (other !== own && areOpposite(claim.side, side)) {
+      if (isOpen && all > best) [twin, best] = [other, all];
+    } else if (isOpen) support = Math.max(support, side === null && other !== own ? all - place : all);
+    else if (isBeside) support = Math.max(support, place);
   }
-  return best > support + (support > 0 ? WEIGHTS.word : 0) ? twin : undefined;
+  return best > support + MARGIN ? twin : undefined;
 }

@@ -2,7 +2,7 @@ region: breast
 
 anatomy:
   breast:
-    breast: mammary, retroareolar, subareolar, upper/lower outer/inner quadrant, axillary tail
+    breast: mammary, peri implant, retroareolar, subareolar, upper/lower outer/inner quadrant, axillary tail
     nipple: areola
 
 findings:

@@ -92,7 +92,6 @@ findings:
     interstitial lung disease: ild, interstitial disease @ @chest
     pneumonitis:
     hypersensitivity pneumonitis: extrinsic allergic alveolitis
-    aspiration: aspirated material
     pulmonary edema: lung/alveolar edema, edema @ @chest, interstitial edema @ @chest
     acute respiratory distress syndrome: ards
     respiratory distress syndrome: rds, hyaline membrane disease, surfactant deficiency
@@ -161,6 +160,8 @@ findings:
   heart:
     cardiomegaly: cardiac/heart enlargement, enlarged heart, enlarged cardiac silhouette, enlarged/enlargement/large/big/increased @=heart, increased/increase in size @=heart
     enlarged cardiomediastinal silhouette: enlarged/enlargement/widened @cardiomediastinal silhouette
+    right heart enlargement: right sided cardiac/heart enlargement, right heart dilatation/dilation
+    atrial enlargement: biatrial enlargement, atrial/biatrial dilatation/dilation
     left atrial enlargement: enlarged/enlargement/dilated/dilatation/dilation @left atrium
     right atrial enlargement: enlarged/enlargement/dilated/dilatation/dilation @right atrium
     left ventricular enlargement: enlarged/enlargement/dilated/dilatation/dilation @left ventricle

@@ -97,6 +97,7 @@ findings:
     fat stranding: stranding, inflammatory stranding
     inflammation: inflammatory change/process, inflamed
     infection: infectious process, infected, superinfection
+    aspiration: aspirated material
     abscess:
     phlegmon: phlegmonous change
     hemorrhage: bleed, bleeding

@@ -1,6 +1,7 @@
 import type { Concept } from "../lexicon.ts";
 import type { Qualifier } from "../observation.ts";
 import { isPart, isRegion, type PlaceMatch } from "../places.ts";
+import { sideOf } from "../side.ts";
 import { findMeasurements } from "../size.ts";
 import { POSITIONS, SIDE_WORDS, TISSUES } from "../vocabulary/body.ts";
 import { ARTICLES, CONJUNCTIONS, PREFIXES, PREPOSITIONS } from "../vocabulary/grammar.ts";
@@ -58,6 +59,13 @@ export function siteLimits({ text, places, source }: Site, naming: Naming | null
   // An unknown finding keeps the place in its name.
   if (source === "term" || (!naming && source === "mention")) return false;
   return places.some((place) => !isRegion(place) && !TISSUES.has(place.name) && !isWholeOf(place, naming));
+}
+
+/** Whether a negative with no site is about only its subject: *the medial meniscus is intact, without tear*. */
+export function subjectLimits(subject: string, places: readonly Concept[], naming: Naming | null): boolean {
+  const own = places.filter(({ organ }) => organ === naming?.concept.organ || naming?.onlyAt.includes(organ ?? ""));
+  const side = sideOf(subject);
+  return own.some((place) => side === "left" || side === "right" || !isWholeOf(place, naming));
 }
 
 /** Whether the place is all that the finding can be in: the lungs for a pulmonary nodule, but not the lingula. */

@@ -19,7 +19,7 @@ export interface Passage {
   predicate: string;
   /** The next sentence, where it is on the same line, has no mention, and this sentence has no other. */
   sequel: string;
-  /** The sentence's first words, up to any mention or attribute. */
+  /** The sentence's first words, up to its first mention. */
   subject: string;
   /** The sentence, as far as it is near the mention. */
   nearby: string;
@@ -41,7 +41,6 @@ export function findPassages(document: SectionedText, annotation: Annotation): P
   const mentions = annotation.mentions.filter(({ kind }) => kind !== "anatomy").sort(byPosition);
   const attributes = annotation.attributes.toSorted(byPosition);
   const unattributed = blank(plain, attributes);
-  const marks = [...mentions, ...attributes].sort(byPosition);
 
   const passages = new Map<Mention, Passage>();
   const named = new Set<number>();
@@ -52,7 +51,7 @@ export function findPassages(document: SectionedText, annotation: Annotation): P
     const next = mentions[index + 1]?.start ?? plain.length;
     const stop = Math.min(sentence.end, next, mention.end + REACH);
     const isAlone = (mentions[index - 1]?.start ?? -1) < sentence.start && following && next >= following.end;
-    const firstMark = marks[firstIndex(marks, ({ end }) => end > sentence.start)] ?? mention;
+    const first = mentions[firstIndex(mentions, ({ start }) => start >= sentence.start)] ?? mention;
     // "The mass" under another organ's subheading is still where it was.
     const pointsBack = named.has(mention.entity) && DEFINITE.test(cut(mention.start, mention.end));
     named.add(mention.entity);
@@ -66,7 +65,7 @@ export function findPassages(document: SectionedText, annotation: Annotation): P
       after: cut(mention.end, stop),
       predicate: unattributed.slice(mention.end, stop) + (stop === sentence.end ? "." : ""),
       sequel: isAlone && /^ *$/.test(cut(sentence.end, following.start)) ? cut(following.start, following.end) : "",
-      subject: cut(sentence.start, firstMark.start),
+      subject: cut(sentence.start, first.start),
       nearby: cutBack(sentence.start, mention.start) + cut(mention.start, sentence.end),
       subheading: sentence.subheading && !pointsBack ? cut(sentence.subheading.start, sentence.subheading.end) : "",
       agreement: agreements.length > 0 ? Math.min(...agreements) : null,

@@ -10,7 +10,7 @@ export interface Site {
   text: string;
   /** The places in it that the lexicon knows, without those that another makes exact. */
   places: Concept[];
-  /** `term` is a place that only the finding's name gives: *pleural* effusion. */
+  /** `term` is a place that is part of what the finding is called: *pleural* effusion, dilated *veins*. */
   source: "attribute" | "mention" | "term" | "subheading";
 }
 
@@ -52,7 +52,9 @@ export function siteInMention(
   mention: { words: readonly Word[]; places: readonly PlaceMatch[]; naming: Naming | null },
 ): Site | null {
   const { words, naming } = mention;
-  const named = mention.places.filter(({ end }) => !naming || naming.end !== end || mention.places.length === 1);
+  const named = mention.places.filter(
+    ({ end, place }) => place.name !== naming?.concept.name && (naming?.end !== end || mention.places.length === 1),
+  );
   const places = narrowest(named.map(({ place }) => place));
   const kept = named.filter(({ place }) => places.includes(place));
   const [first, last] = [kept[0], kept.at(-1)];
@@ -64,7 +66,9 @@ export function siteInMention(
 
   const isPosition = (at: number) => {
     const word = words[at]?.text ?? "";
-    return POSITIONS.has(word) || word === "left" || word === "right" || /^\d+$/.test(word);
+    const isOrdinal = /^(?:st|nd|rd|th)$/.test(words[at + 1]?.text ?? "");
+    const isNumbered = /^\d+$/.test(word) && (isOrdinal || words[at - 1]?.text === "segment");
+    return POSITIONS.has(word) || word === "left" || word === "right" || isNumbered;
   };
   let start = first.start;
   while (isPosition(start - 1) || (CONJUNCTIONS.has(words[start - 1]?.text ?? "") && isPosition(start - 2))) start--;
@@ -83,7 +87,7 @@ export function siteInMention(
   const shown = tidy(written)
     .replace(/[- ]sided\b/, "")
     .replace(/\b(\w+) \1\b/, "$1");
-  return { text: shown, places, source: isInTerm ? "term" : "mention" };
+  return { text: shown, places, source: isInTerm || last.end === words.length ? "term" : "mention" };
 }
 
 /** The spinal levels in a text, each in full: *L4-L5* for *L4/5*. */

@@ -10,7 +10,7 @@ import { DENIAL } from "../vocabulary/body.ts";
 import { EITHER, LIST, ONE_THING, PLURAL_WORDS, POINTING, SINGULAR_ENDING } from "../vocabulary/grammar.ts";
 import { blank, textsOf, tidy, wordsOf } from "../words.ts";
 import { spellOut } from "./coordination.ts";
-import { findLimits, siteLimits } from "./limits.ts";
+import { findLimits, siteLimits, subjectLimits } from "./limits.ts";
 import { headEnd, type Naming, NOWHERE, nameMention, type Surroundings } from "./naming.ts";
 import type { Passage } from "./passage.ts";
 import { qualifiersAround, qualifiersInMention } from "./qualifiers.ts";
@@ -99,7 +99,8 @@ function readStatement(passage: Passage, written: string, context: Context): Sta
   ];
   const isLocal =
     ((side === "left" || side === "right") && side !== sideOf(naming?.concept.name ?? "")) ||
-    sites.some((site) => siteLimits(site, naming));
+    sites.some((site) => siteLimits(site, naming)) ||
+    (sites.length === 0 && side === null && subjectLimits(passage.subject, around.subject, naming));
   const head = words[headEnd(words) - 1] ?? "";
   return {
     passage,

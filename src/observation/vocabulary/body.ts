@@ -37,12 +37,15 @@ export const TISSUES: ReadonlySet<string> = new Set([
   "lymph node",
 ]);
 
+/** Organs that studies of the breast and shoulder describe as often as those of their own region. */
+export const BORDERING: ReadonlySet<string> = new Set(["axilla", "chest wall"]);
+
 /** Where this is named, the other places only say which of them is meant: *enlarged hilar nodes*. */
 export const LYMPH_NODE = "lymph node";
 
 export const LUNG_LOBE = /\b(?:upper|middle|lower)(?= lobe$)/;
 export const SPINAL_LEVEL =
-  /\b([CTL])(\d{1,2})(?:\s?[-/–]\s?([CTLS])?(\d{1,2}))?\b(?![- ]?(?:weighted|hyper|hypo|bright|signal))/gi;
+  /\b([CTL]|S(?=[12]\b))(\d{1,2})(?:\s?[-/–]\s?([CTLS])?(\d{1,2}))?\b(?![- ]?(?:weighted|hyper|hypo|bright|signal))/gi;
 
 /** One finding may fairly be put in any organs of one row. Organs of no common row contradict each other. */
 export const NEIGHBOURS: readonly (readonly string[])[] = [

@@ -27,6 +27,12 @@ describe("a check is raised", () => {
       "The right lung has [a bulla|1]. The left is clear.",
       "[Left bulla|1].",
     ],
+    [
+      "side-differs",
+      "where the model links the wrong side to something else",
+      "[A left calcified granuloma|1]. [Right scarring|2].",
+      "[Right granuloma|2].",
+    ],
     ["organ-differs", "in one chain", "[A hepatic cyst|1].", "[Renal cyst|1]."],
     ["organ-differs", "between look-alikes", "[A 2 cm hepatic cyst|1].", "[2 cm renal cyst|2]."],
     ["size-differs", "in one chain", "[A 1.3 cm nodule|1].", "[1.3 mm nodule|1]."],

@@ -39,6 +39,8 @@ describe("the name of an observation", () => {
     ["CT HEAD", "No [hemorrhage|1 no].", "intracranial hemorrhage"],
     ["CT ABDOMEN", "\nLOWER CHEST: [Small effusions|1].", "pleural effusion"],
     ["CT ABDOMEN", "Atelectasis and [small effusions|1].", "pleural effusion"],
+    ["US SOFT TISSUES", "Needle aspiration of [the nodule|1] is advised.", "nodule"],
+    ["CT CHEST", "The thyroid holds [a nodule|1].", "thyroid nodule"],
     ["OUTSIDE STUDY", "[Small effusion|1].", "effusion"],
   ])("in %s reads %s as %s", (exam, markup, name) => {
     expect(onlyObservation(`FINDINGS: ${markup}`, { exam }).name).toBe(name);

@@ -55,6 +55,8 @@ describe("a negative", () => {
     "No [embolus|1 no] in [the central pulmonary arteries|1 site].",
     "No [consolidation|1 no] at [the lung bases|1 site].",
     "No [axillary adenopathy|1 no].",
+    "The medial meniscus is intact, without [tear|1 no].",
+    "The left kidney is normal, without [hydronephrosis|1 no].",
     "No [tear|1 no] of [the medial meniscus|1 site].",
     "No [thrombus|1 no] in [the popliteal vein|1 site].",
   ])("is qualified in %s", (markup) => {
@@ -69,6 +71,7 @@ describe("a negative", () => {
     "No [pleural effusion|1 no].",
     "No evidence of [pulmonary embolism|1 no].",
     "No [focal consolidation|1 no].",
+    "The lungs are clear, without [effusion|1 no].",
     "No [pneumothorax|1 no] on [either side|1 site].",
     "No [nodule|1 no] in [the lungs|1 site].",
     "[The heart|1 site] is not [enlarged|1 no].",
