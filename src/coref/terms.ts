@@ -29,7 +29,7 @@ export interface Terms {
 export function stem(word: string): string {
   const lower = word.toLowerCase();
   if (lower.length < 4) return lower;
-  return lower.replace(/ies$/, "y").replace(/(?<=ss|x|ch)es$|(?:is|es|us|ae|(?<!s)s|[aei])$/, "");
+  return lower.replace(/ies$/, "y").replace(/(?<=ss|x|ch)es$|(?:[aeiu]s|ae|(?<!s)s|[aei])$/, "");
 }
 
 /** What may stand inside a phrase without counting: *ground-glass*, *Baker's*. */

@@ -28,7 +28,5 @@ export function phrasesOf(pattern: string): string[] {
     phrases = phrases.flatMap((start) => word.split("/").map((form) => `${start} ${form}`.trim()));
   }
   const british = phrases.map((phrase) => BRITISH.reduce((text, [part, form]) => text.replace(part, form), phrase));
-  const singular = [...new Set([...phrases, ...british])];
-  // `stem` takes the a of "granuloma" for a Latin plural, so "granulomas" does not meet it.
-  return [...singular, ...singular.filter((phrase) => /\p{L}{3}a$/u.test(phrase)).map((phrase) => `${phrase}s`)];
+  return [...new Set([...phrases, ...british])];
 }

@@ -40,7 +40,7 @@ function describe(passage: Passage, spans: readonly KindedSpan[], [attribute, me
   ];
 }
 
-/** Each attribute (`first`) with each mention (`second`) of its sentence, or with the nearest before if that has none. */
+/** Each attribute (`first`) with each mention (`second`) of its sentence. */
 export function attachmentPairs(passage: Passage, spans: readonly KindedSpan[]): Pair[] {
   const sentenceOf = (at: number): number => itemAt(passage.words, itemAt(spans, at).from).sentence;
   return spans.flatMap((span, first) => {
@@ -49,8 +49,8 @@ export function attachmentPairs(passage: Passage, spans: readonly KindedSpan[]):
     for (let at = Math.max(first - MAX_SPANS_APART, 0); at <= first + MAX_SPANS_APART && at < spans.length; at++) {
       if (isMentionKind(itemAt(spans, at).kind)) near.push(at);
     }
-    const own = near.filter((at) => sentenceOf(at) === sentenceOf(first));
-    const seconds = own.length > 0 ? own : near.filter((at) => sentenceOf(at) === sentenceOf(first) - 1);
-    return seconds.map((second) => ({ first, second, features: describe(passage, spans, [first, second]) }));
+    return near
+      .filter((second) => sentenceOf(second) === sentenceOf(first))
+      .map((second) => ({ first, second, features: describe(passage, spans, [first, second]) }));
   });
 }

@@ -1,5 +1,5 @@
 import { itemAt } from "../../item-at.ts";
-import { byPosition, type Span } from "../../report/span.ts";
+import { overlaps, type Span } from "../../report/span.ts";
 import { type Annotation, CHANGES, PRESENCES } from "../annotation.ts";
 import type { Terms } from "../terms.ts";
 import { antecedentPairs } from "./antecedents.ts";
@@ -44,8 +44,8 @@ export interface Example {
 
 /** The words that a span touches, or null where the network does not read it. */
 function rangeOf({ words }: Passage, span: Span): WordRange | null {
-  const from = words.findIndex((word) => word.end > span.start);
-  const to = words.findLastIndex((word) => word.start < span.end && word.start < word.end) + 1;
+  const from = words.findIndex((word) => overlaps(word, span));
+  const to = words.findLastIndex((word) => overlaps(word, span) && word.start < word.end) + 1;
   return from >= 0 && from < to ? { from: Math.max(from, to - MAX_SPAN_WORDS), to } : null;
 }
 
@@ -63,13 +63,14 @@ export async function toExample(
   const reach = windows.flatMap((window) =>
     Array.from({ length: window.to - window.from }, (_, at) => reachOf(passage, window, window.from + at)),
   );
-  const spans = [...mentions, ...attributes].sort(byPosition).flatMap((label) => {
+  const spans = [...mentions, ...attributes].flatMap((label) => {
     const range = rangeOf(passage, label);
     if (!range) return [];
     return [
       { from: Math.max(range.from, range.to - itemAt(reach, range.to - 1)), to: range.to, kind: label.kind, label },
     ];
   });
+  spans.sort((a, b) => a.from - b.from || a.to - b.to);
   const entitiesAt = (at: number): number[] => {
     const { label } = itemAt(spans, at);
     return "entity" in label ? [label.entity] : label.entities;

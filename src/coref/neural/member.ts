@@ -1,5 +1,5 @@
 import { itemAt } from "../../item-at.ts";
-import type { Span } from "../../report/span.ts";
+import { byPosition, type Span } from "../../report/span.ts";
 import type { Annotation, Attribute } from "../annotation.ts";
 import type { Terms } from "../terms.ts";
 import { antecedentPairs } from "./antecedents.ts";
@@ -124,5 +124,5 @@ export async function annotateByNetwork(network: Network, passage: Passage): Pro
     const own = [...itemAt(served, at)];
     return isMentionKind(kind) || own.length === 0 ? [] : [{ ...spanOf(range), kind, entities: own }];
   });
-  return { mentions, attributes };
+  return { mentions: mentions.sort(byPosition), attributes: attributes.sort(byPosition) };
 }

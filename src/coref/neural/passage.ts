@@ -1,5 +1,5 @@
 import type { SectionedText, SectionKind } from "../../report/section.ts";
-import { findSentences } from "../../report/sentences.ts";
+import { findSentences, type Sentence } from "../../report/sentences.ts";
 import { indexable, type Span } from "../../report/span.ts";
 
 export interface Word extends Span {
@@ -21,7 +21,7 @@ export interface PassageSentence extends WordRange {
   subheading: string[];
 }
 
-/** The part of a report that a network reads: its sentences as words, free of headings and line breaks. */
+/** The part of a report that a network reads: its sentences as words, free of headings and line breaks, addenda last. */
 export interface Passage {
   words: Word[];
   sentences: PassageSentence[];
@@ -34,7 +34,10 @@ const STOPS = new Set([".", "?", "!", ":", ";"]);
 export function toPassage(document: SectionedText): Passage {
   const plain = indexable(document.text);
   const words: Word[] = [];
-  const sentences = findSentences(document).map(({ start, end, section, subheading }, sentence) => {
+  // An addendum refers back to its report, even where it is printed above it.
+  const isLate = ({ section }: Sentence): number => Number(section.kind === "addendum");
+  const ordered = findSentences(document).sort((a, b) => isLate(a) - isLate(b));
+  const sentences = ordered.map(({ start, end, section, subheading }, sentence) => {
     const from = words.length;
     for (const { 0: text, index } of plain.slice(start, end).matchAll(WORD)) {
       words.push({ start: start + index, end: start + index + text.length, text, lower: text.toLowerCase(), sentence });

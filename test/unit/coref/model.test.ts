@@ -36,6 +36,13 @@ IMPRESSION: Cardiomegaly and left effusion.`;
     ]);
   });
 
+  test("links an addendum to the report that is printed below it", async () => {
+    const text = `ADDENDUM: On review the nodule measures 8 mm.
+FINDINGS: There is a 7 mm nodule in the lingula. This nodule is solid.
+IMPRESSION: Lingular nodule.`;
+    expect((await chainsIn(text)).map((chain) => chain.length)).toEqual([4]);
+  });
+
   test("reads a negation across a hard wrap", async () => {
     const text = "FINDINGS: The lungs are clear and well expanded and there is no\npleural effusion.";
     expect(await chainsIn(text)).toEqual([["absent: pleural effusion"]]);
