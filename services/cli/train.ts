@@ -4,7 +4,7 @@ import { readCorpus } from "../../src/corpus/read-corpus.ts";
 import { loadLexicon } from "../../src/observation/lexicon.ts";
 import { type TrainOptions, train } from "../trainer/train.ts";
 
-type Flags = Omit<TrainOptions, "terms" | "onProgress"> & { lexicon?: string };
+type Flags = Omit<TrainOptions, "terms" | "stressed" | "onProgress"> & { lexicon?: string; stress?: string[] };
 
 function positive(text: string): number {
   if (!(Number(text) > 0 && Number.isFinite(Number(text)))) throw new InvalidArgumentError("It must be above 0.");
@@ -25,16 +25,18 @@ export function addTrainCommand(program: Command): void {
     .option("--encoder <name>", "the Hugging Face encoder to start from", "sentence-transformers/all-MiniLM-L6-v2")
     .addOption(new Option("--from <dir>", "a model to go on from instead").conflicts("encoder"))
     .option("--seeds <list>", "one member for each", (list) => [...new Set(list.split(",").map(count))], [1])
+    .option("--stress <corpus...>", "reports that each epoch holds three times")
     .option("--epochs <n>", "passes over the corpus", count, 6)
     .option("--learning-rate <rate>", "the encoder's peak rate", positive, 1.5e-4)
     .option("--threads <n>", "cores for all members together", count, availableParallelism())
     .option("--lexicon <file>", "a site's extension of the lexicon")
     .option("--python <path>", "a Python that has the trainer's requirements", "python3")
-    .action(async (paths: string[], { lexicon, ...flags }: Flags) => {
+    .action(async (paths: string[], { lexicon, stress = [], ...flags }: Flags) => {
       // Leaving by `exit` ends the Python processes too.
       process.once("SIGTERM", () => process.exit(143));
-      const manifest = await train(await readCorpus(paths), {
+      const manifest = await train(await readCorpus([...paths, ...stress]), {
         ...flags,
+        stressed: new Set((await readCorpus(stress)).map(({ id }) => id)),
         terms: loadLexicon(lexicon).terms,
         onProgress(member, { step, steps, losses }) {
           const parts = Object.entries(losses).map(([name, loss]) => `${name} ${loss}`);

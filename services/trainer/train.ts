@@ -12,12 +12,17 @@ import { byPosition, overlaps } from "../../src/report/span.ts";
 import { addMemberFiles, scoreMembers, writeManifest } from "./model-folder.ts";
 import { type MemberPlan, type Progress, trainMember } from "./train-member.ts";
 
+/** How often an epoch holds a document that is stressed. */
+const STRESSED_TIMES = 3;
+
 export interface TrainOptions {
   /** The new model's folder. */
   out: string;
   encoder: string;
   /** A model whose members the new ones go on from, in turn. */
   from?: string;
+  /** The ids of documents that are few but matter, such as those of a new style. */
+  stressed: ReadonlySet<string>;
   /** One member for each. */
   seeds: number[];
   epochs: number;
@@ -67,7 +72,9 @@ export async function train(corpus: readonly LabelledDocument[], options: TrainO
       encoder: start?.encoder ?? options.encoder,
       parent: parent && start ? { folder: parent.folder, files: start.files } : null,
       training: { seed, epochs, learningRate },
-      documents,
+      documents: documents.flatMap((document) =>
+        Array<LabelledDocument>(options.stressed.has(document.id) ? STRESSED_TIMES : 1).fill(document),
+      ),
       terms,
       python,
       threads: Math.max(Math.floor(options.threads / seeds.length), 1),
@@ -81,7 +88,8 @@ export async function train(corpus: readonly LabelledDocument[], options: TrainO
 
   const folder = join(work, "model");
   await rm(folder, { recursive: true, force: true });
-  const data = { documents: documents.length, baseSet: baseSet.length, hash: hashId(documents) };
+  const stressed = documents.filter(({ id }) => options.stressed.has(id)).length;
+  const data = { documents: documents.length, baseSet: baseSet.length, stressed, hash: hashId(documents) };
   const manifest: Manifest = {
     format: MODEL_FORMAT,
     parent: parent?.version ?? null,

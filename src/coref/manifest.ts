@@ -29,7 +29,7 @@ const manifestSchema = z.object({
   checksums: z.record(z.string(), z.string()),
   /** The version of the model that training went on from. */
   parent: z.string().nullable(),
-  data: z.object({ documents: z.number(), baseSet: z.number(), hash: z.string() }),
+  data: z.object({ documents: z.number(), baseSet: z.number(), stressed: z.number().optional(), hash: z.string() }),
   /** On the base set, in percent. */
   scores: scores.optional(),
 });

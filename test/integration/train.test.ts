@@ -91,9 +91,12 @@ test(
         .slice(0, 30)
         .join(""),
     );
-    const child = await runCommand(train("child", "--from", join(scratch, "first"), "--seeds", "2,3", "--epochs", "1"));
+    const child = await runCommand(
+      train("child", "--from", join(scratch, "first"), "--seeds", "2,3", "--epochs", "1", "--stress", corpus),
+    );
     expect(child.status).toBe(0);
-    const { parent, members, scores } = await readManifest(join(scratch, "child"));
+    const { parent, members, scores, data } = await readManifest(join(scratch, "child"));
+    expect(child.stderr).toContain(`of ${Math.ceil((3 * data.documents) / 4)}; loss`);
     expect(parent).toBe(result.model);
     expect(scores.conll).toBeGreaterThan(95);
     expect(members[0].files.embeddings).toBe(members[1].files.embeddings);
