@@ -71,7 +71,10 @@ function parseText(text: string, charset: string | null): Message | null {
 /** A line end of any kind ends a segment only if another starts after it. Elsewhere it is a line break in a field. */
 function splitSegments(text: string, field: string): string[] {
   const bare = String.raw`(?:OBX|NTE|ORC|PV1|BTS|FTS)(?:[\r\n]|$)`;
-  const ends = new RegExp(String.raw`[\r\n][ \t]{0,16}(?=[A-Z][A-Z0-9]{2}${literal(field)}|${bare})`, "g");
+  const bar = literal(field);
+  // Stray bytes before an OBX must not hide it in the last field of the one before, which would lose a line of text.
+  const strayed = String.raw`[^\r\n]{1,16}?(?=OBX${bar}\d{0,6}${bar}[A-Z]{2,3}${bar})`;
+  const ends = new RegExp(String.raw`[\r\n](?:[ \t]{0,16}(?=[A-Z][A-Z0-9]{2}${bar}|${bare})|${strayed})`, "g");
   const lines: string[] = [];
   let start = 0;
   let count = 0;

@@ -24,6 +24,12 @@ describe("escapes", () => {
 });
 
 describe("segments", () => {
+  test.each(["\0", "\uFEFF", "\x1b[32m", "> "])("stray %j before an OBX does not lose its line", async (stray) => {
+    expect(await textOf(oru(obx("No mass."), stray + obx("Small pneumothorax.")))).toBe(
+      "No mass.\nSmall pneumothorax.",
+    );
+  });
+
   test.each(["\n", "\r", "\r\n"])("a bare line end %j inside a value is a line of it", async (end) => {
     const report = await reportIn(message(msh(), PID, obr({ 25: "" }), obx(`No mass.${end}History of${end}CHF`)));
     expect(report).toMatchObject({ text: "No mass.\nHistory of\nCHF", status: "final" });
