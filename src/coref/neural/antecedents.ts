@@ -53,7 +53,7 @@ export function antecedentPairs(profiles: readonly Profile[]): Pair[] {
         return a && b && first - second > 1 ? 1 + bucket(likeness(a, b), [0.5, 1.5, 2.5]) : 0;
       };
       // A trained model depends on this order: a new feature goes last.
-      const features = [
+      const features = Uint8Array.of(
         ...compare(itemAt(profiles, first), itemAt(profiles, second)),
         bucket(first - second, DISTANCES),
         bucket(score, [-0.5, 0.01, 0.5, 1, 1.5, 2, 2.5, 3, 3.5]),
@@ -64,7 +64,7 @@ export function antecedentPairs(profiles: readonly Profile[]): Pair[] {
         neighbours(1),
         standing(profiles, first),
         standing(profiles, second),
-      ];
+      );
       return { first, second, features };
     });
   });

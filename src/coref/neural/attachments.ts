@@ -10,7 +10,7 @@ const MAX_SPANS_APART = 12;
 export interface Pair {
   first: number;
   second: number;
-  features: number[];
+  features: Uint8Array;
 }
 
 function describe(passage: Passage, spans: readonly KindedSpan[], [attribute, mention]: [number, number]): number[] {
@@ -51,6 +51,6 @@ export function attachmentPairs(passage: Passage, spans: readonly KindedSpan[]):
     }
     return near
       .filter((second) => sentenceOf(second) === sentenceOf(first))
-      .map((second) => ({ first, second, features: describe(passage, spans, [first, second]) }));
+      .map((second) => ({ first, second, features: Uint8Array.from(describe(passage, spans, [first, second])) }));
   });
 }

@@ -10,6 +10,9 @@ export interface ScoredPair extends Pair {
 /** An attribute goes to its best mention even at these log odds, as one with no mention would be lost. */
 const LEAST_BEST_ATTACHMENT = -2;
 
+/** A wrong "present" does most harm, so it must beat "absent" by these log odds: about seven to one. */
+const PRESENT_MARGIN = 2;
+
 function likeliest(logits: Float32Array, row: number, classes: number): number {
   const own = logits.subarray(row * classes, (row + 1) * classes);
   return own.indexOf(Math.max(...own));
@@ -20,7 +23,10 @@ export function stateOf(
   span: number,
   logits: { presence: Float32Array; change: Float32Array },
 ): { presence: Presence; change: Change | null } {
-  const presence = itemAt(PRESENCES, likeliest(logits.presence, span, PRESENCES.length));
+  const logitOf = (presence: Presence): number =>
+    itemAt(logits.presence, span * PRESENCES.length + PRESENCES.indexOf(presence));
+  const best = itemAt(PRESENCES, likeliest(logits.presence, span, PRESENCES.length));
+  const presence = best === "present" && logitOf(best) - logitOf("absent") < PRESENT_MARGIN ? "uncertain" : best;
   const change = CHANGES[likeliest(logits.change, span, CHANGES.length + 1) - 1] ?? null;
   return { presence: change === "resolved" ? "absent" : presence, change };
 }

@@ -50,7 +50,7 @@ function rangeOf({ words }: Passage, span: Span): WordRange | null {
 }
 
 function pack(pairs: Pair[], labels: number[]): LabelledPairs {
-  const features = Buffer.from(pairs.flatMap((pair) => pair.features)).toString("base64");
+  const features = Buffer.concat(pairs.map((pair) => pair.features)).toString("base64");
   return { spans: pairs.flatMap(({ first, second }) => [first, second]), features, labels };
 }
 

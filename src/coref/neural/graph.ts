@@ -28,7 +28,7 @@ export async function openGraph(bytes: Uint8Array, threads: number): Promise<Gra
 }
 
 /** A tensor of whole numbers. */
-export function longs(values: readonly number[], shape: number[]): Tensor {
+export function longs(values: readonly number[] | Uint8Array, shape: number[]): Tensor {
   const data = new BigInt64Array(values.length);
   // Every platform of ONNX Runtime is little-endian, and making a BigInt for each value is slow.
   const halves = new Int32Array(data.buffer);

@@ -15,16 +15,16 @@ interface SpanInputs {
 
 export function pairInputs(pairs: readonly Pair[]): Record<string, Tensor> {
   // ONNX Runtime's int8 operators refuse an empty tensor, so there is always one pair.
-  const some = pairs.length > 0 ? pairs : [{ first: 0, second: 0, features: [0] }];
+  const some = pairs.length > 0 ? pairs : [{ first: 0, second: 0, features: Uint8Array.of(0) }];
   return {
     pairs: longs(
       some.flatMap(({ first, second }) => [first, second]),
       [some.length, 2],
     ),
-    features: longs(
-      some.flatMap(({ features }) => features),
-      [some.length, itemAt(some, 0).features.length],
-    ),
+    features: longs(Buffer.concat(some.map(({ features }) => features)), [
+      some.length,
+      itemAt(some, 0).features.length,
+    ]),
   };
 }
 

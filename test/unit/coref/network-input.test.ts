@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readManifest } from "../../../src/coref/manifest.ts";
 import { augmentPassage } from "../../../src/coref/neural/augment.ts";
-import { chooseEntities } from "../../../src/coref/neural/decode.ts";
+import { chooseEntities, stateOf } from "../../../src/coref/neural/decode.ts";
 import { toExample } from "../../../src/coref/neural/example.ts";
 import { toPassage } from "../../../src/coref/neural/passage.ts";
 import { chooseSpans, MAX_SPAN_WORDS, SPAN_KINDS } from "../../../src/coref/neural/spans.ts";
@@ -45,7 +45,7 @@ describe("windows", () => {
   }
 
   test("cover a long report and end where sentences do", async () => {
-    expect(await windowsOf("There is no pneumothorax on the left. ".repeat(60))).toEqual([".", ".", "."]);
+    expect(await windowsOf("There is no pneumothorax on the left. ".repeat(60))).toEqual([".", ".", ".", "."]);
   });
 
   test("cover a sentence that is longer than one of them", async () => {
@@ -85,6 +85,14 @@ describe("choosing spans", () => {
       [1, 2],
     ]);
   });
+});
+
+test("a mention that is nearly as likely absent as present is uncertain, and one that has resolved is absent", () => {
+  const state = (presence, change = [1, 0, 0, 0, 0, 0]) =>
+    stateOf(0, { presence: Float32Array.from(presence), change: Float32Array.from(change) });
+  expect(state([3, 0, 0])).toEqual({ presence: "present", change: null });
+  expect(state([3, 2, 0])).toEqual({ presence: "uncertain", change: null });
+  expect(state([3, 0, 0], [0, 0, 0, 0, 0, 1])).toEqual({ presence: "absent", change: "resolved" });
 });
 
 test("a mention joins the entity whose mentions together outweigh having none", () => {
