@@ -8,7 +8,7 @@ const COUNTING = /\b(?:both|either)\b/gi;
 /** An initial is a side only before a word: *L* alone may be a level, and *R* a marker. */
 const INITIAL = /(?<![\w/-])(?:[LR]|b\/l|B\/L)(?= (?!spine|SPINE)[a-zA-Z]{3})/g;
 const INITIALS: Record<string, string> = { l: "left", r: "right", "b/l": "bilateral" };
-const MIDDLE_LOBE = /\bmiddle[- ]lobe/i;
+const MIDDLE_LOBE = /(?<!\b(?:left|lt|right|rt) )\bmiddle[- ]lobe/i;
 
 /** The side that a site, a subheading or any other text names. */
 export function sideOf(text: string): Laterality | null {
@@ -17,7 +17,7 @@ export function sideOf(text: string): Laterality | null {
     const side = SIDE_WORDS.get(word) ?? null;
     return side && !DENIAL.test(plain.slice(Math.max(0, start - 40), start)) ? side : null;
   });
-  return joinSides(sides) ?? (MIDDLE_LOBE.test(text) ? "right" : null);
+  return joinSides([...sides, MIDDLE_LOBE.test(text) ? "right" : null]);
 }
 
 /** The side that a mention names. */

@@ -45,13 +45,13 @@ export function lookOf(statements: readonly Statement[]): Look {
   };
 }
 
-/** How alike two findings are in their place, and in all. Both are 0 where they cannot be one. */
-export function likeness(a: Look, b: Look): { place: number; all: number } {
-  if (a.isDevice !== b.isDevice || organsContradict(a.organs, b.organs)) return { place: 0, all: 0 };
+/** How alike two findings are in their place, in their name, and in all. Each is 0 where they cannot be one. */
+export function likeness(a: Look, b: Look): { place: number; name: number; all: number } {
+  if (a.isDevice !== b.isDevice || organsContradict(a.organs, b.organs)) return { place: 0, name: 0, all: 0 };
   const shared = (key: "concepts" | "heads" | "organs" | "parts" | "words") =>
     a[key].filter((item) => b[key].includes(item)).length;
   const place = Math.sign(shared("organs")) * WEIGHTS.organ + Math.sign(shared("parts")) * WEIGHTS.part;
-  if (a.size && b.size && !sizesAgree(a.size, b.size)) return { place, all: place };
+  if (a.size && b.size && !sizesAgree(a.size, b.size)) return { place, name: 0, all: place };
   const name = Math.sign(shared("heads")) * WEIGHTS.head + Math.sign(shared("concepts")) * WEIGHTS.concept;
-  return { place, all: place + name + shared("words") * WEIGHTS.word + (a.size && b.size ? WEIGHTS.size : 0) };
+  return { place, name, all: place + name + shared("words") * WEIGHTS.word + (a.size && b.size ? WEIGHTS.size : 0) };
 }

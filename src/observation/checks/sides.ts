@@ -12,6 +12,9 @@ import { checkOn, compared, concluded, described, difference, hasAddendum, isSta
 /** By how much a finding on the other side must be the better match: more than by one shared word. */
 const MARGIN = WEIGHTS.word;
 
+/** The lung there is the left lower lobe, so an Impression may give that side with no word of it before. */
+const BEHIND_THE_HEART = /\bretrocardiac\b/i;
+
 /** A finding as the Findings give it. */
 interface Description {
   finding: Finding;
@@ -59,7 +62,8 @@ function sideBeforeImpression({ text, sections, exam }: Report): Laterality | nu
   const plain = indexable(text);
   const kinds: SectionKind[] = ["exam", "findings", "body"];
   const parts = sections.flatMap(({ kind, start, end }) => (kinds.includes(kind) ? plain.slice(start, end) : []));
-  return joinSides([exam?.name ?? "", ...parts].map(sideOf));
+  const implied = parts.some((part) => BEHIND_THE_HEART.test(part)) ? "left" : null;
+  return joinSides([...[exam?.name ?? "", ...parts].map(sideOf), implied]);
 }
 
 function checkClaim(
@@ -88,12 +92,13 @@ function findTwin(claim: Statement, own: Description, earlier: readonly Descript
   for (const other of earlier) {
     const { finding, side, conclusions } = other;
     if (isStanding(finding) !== isStanding(own.finding) || finding.observation.members.length > 0) continue;
-    const { place, all } = likeness(look, other.look);
+    const { place, name, all } = likeness(look, other.look);
     const isOpen = other === own ? isLinked : conclusions.length === 0;
     // One that the Impression has dealt with supports only what is said beside it: "basal opacity, likely pneumonia".
     const isBeside = conclusions.some(({ passage }) => passage.sentence === claim.passage.sentence);
+    // Where the claim's own chain bears its side out, only a finding of the same name can put that in doubt.
     if (other !== own && areOpposite(claim.side, side)) {
-      if (isOpen && all > best) [twin, best] = [other, all];
+      if (isOpen && all > best && (name > 0 || own.side !== claim.side)) [twin, best] = [other, all];
     } else if (isOpen) support = Math.max(support, side === null && other !== own ? all - place : all);
     else if (isBeside) support = Math.max(support, place);
   }

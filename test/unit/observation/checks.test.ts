@@ -77,6 +77,21 @@ describe("no check is raised", () => {
       "[A right effusion|1]. [A left effusion|2].",
       "[Left effusion|3]. [Right effusion|4].",
     ],
+    [
+      "for the left base after a retrocardiac one",
+      "[Retrocardiac opacity|1]. [Right effusion|2].",
+      "[Left basilar opacity|1].",
+    ],
+    [
+      "for a middle lobe beside a left finding",
+      "[A left scar|1]. [A middle lobe nodule|2].",
+      "[Middle lobe nodule|2].",
+    ],
+    [
+      "for another kind of finding on the other side",
+      "[Right lower lobe airspace disease|1]. [Mild atelectasis|2] at [the left base|2 site].",
+      "[Right basilar consolidation|1].",
+    ],
     ["for one side of a two-sided finding", "[Bilateral effusions|1].", "[Left effusion|2]."],
     ["for the side that is denied", "[A right effusion|1]. No [left effusion|2 no].", "[Right effusion|1]."],
     ["for a shift away from a lesion", "[A left effusion|1]. [Shift|2].", "[Left effusion|1]. [Rightward shift|2]."],
