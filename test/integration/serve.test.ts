@@ -84,6 +84,8 @@ describe("a stop with acknowledged messages in hand", () => {
     process.kill(worker, "SIGSTOP");
     const acks = await sendMessages(serving.mllpPort, ...PREFIXES.map((prefix) => hl7Case(BASELINE, prefix)));
     expect(acks).toEqual(["AA", "AA", "AA"]);
+    // The ACKs can come before the processor's next turn, in which it takes the first message. An HTTP answer cannot.
+    expect(await metricOf(serving, 'radthread_inbox_records{topic="radthread.hl7"')).toBe(3);
     async function expectNothingLost() {
       const next = await serve("--data", data);
       await drained(next);
