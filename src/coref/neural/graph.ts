@@ -11,6 +11,8 @@ export async function openGraph(bytes: Uint8Array, threads: number): Promise<Gra
   const session = await InferenceSession.create(bytes, {
     intraOpNumThreads: threads,
     logSeverityLevel: 3,
+    // An arena keeps what the longest report needed, for each graph of each member.
+    enableCpuMemArena: false,
     // Each graph has its own pool, and one that spins while it waits takes the cores from the next.
     extra: { session: { intra_op: { allow_spinning: "0" } } },
   });
