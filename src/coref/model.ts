@@ -30,7 +30,7 @@ export interface ModelOptions {
 
 function sieveMember(terms: Term[] | undefined): Member {
   if (!terms)
-    throw new RadthreadError("bad-setting", "the sieve needs the option `terms`, such as defaultLexicon().terms");
+    throw new RadthreadError("bad-setting", "the sieve needs the option `terms`, such as loadLexicon().terms");
   const indexed = indexTerms(terms);
   return { content: [SIEVE, terms], annotate: async (document) => annotateBySieve(document, indexed) };
 }
