@@ -1,3 +1,4 @@
+import { groupByKey } from "../group-by-key.ts";
 import type { SectionedText } from "../report/section.ts";
 import type { Span } from "../report/span.ts";
 
@@ -57,11 +58,5 @@ export interface Annotator {
 
 /** Each entity's mentions, in the order of first mention. */
 export function chainsOf(mentions: readonly Mention[]): Map<number, Mention[]> {
-  const chains = new Map<number, Mention[]>();
-  for (const mention of mentions) {
-    const chain = chains.get(mention.entity);
-    if (chain) chain.push(mention);
-    else chains.set(mention.entity, [mention]);
-  }
-  return chains;
+  return groupByKey(mentions, ({ entity }) => entity);
 }

@@ -1,3 +1,4 @@
+import { groupByKey } from "../../group-by-key.ts";
 import { itemAt } from "../../item-at.ts";
 import { CHANGES, type Change, PRESENCES, type Presence } from "../annotation.ts";
 import type { Pair } from "./attachments.ts";
@@ -32,12 +33,7 @@ export function stateOf(
 }
 
 function byFirst(pairs: readonly ScoredPair[]): Map<number, ScoredPair[]> {
-  const rows = new Map<number, ScoredPair[]>();
-  for (const pair of pairs) {
-    if (!rows.has(pair.first)) rows.set(pair.first, []);
-    rows.get(pair.first)?.push(pair);
-  }
-  return rows;
+  return groupByKey(pairs, ({ first }) => first);
 }
 
 export function chooseAttachments(pairs: readonly ScoredPair[]): ScoredPair[] {
