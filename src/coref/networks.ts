@@ -42,9 +42,9 @@ export async function openNetworks(folder: string, engine: Engine): Promise<Netw
     return {
       content: [nested, FILE_ROLES.map((role) => manifest.checksums[files[role]]), ...(design ? [design] : [])],
       async annotate(reading, signal) {
-        const { passage, windowsBy, knownBy } = reading.share(design?.wholeText ?? false);
+        const { passage, windowsBy, profilerFor } = reading.share(design?.wholeText ?? false);
         const encoded = await encode({ ...finder, windowsOf: () => windowsBy(finder.windowsOf) }, passage, signal);
-        const annotation = await annotateByNetwork({ ...network, known: knownBy(network.terms) }, encoded);
+        const annotation = await annotateByNetwork({ ...network, profiler: profilerFor(network.terms) }, encoded);
         return { ...annotation, entropy: encoded.entropy };
       },
     };

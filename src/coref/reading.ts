@@ -3,14 +3,14 @@ import type { SectionedText } from "../report/section.ts";
 import { wholePassage } from "./neural/design.ts";
 import type { SpanFinder } from "./neural/encode.ts";
 import { type Passage, toPassage } from "./neural/passage.ts";
-import type { Known } from "./neural/profile.ts";
+import { Profiler } from "./neural/profiler.ts";
 import type { Window } from "./neural/windows.ts";
 import type { Terms } from "./terms.ts";
 
 interface SharedPassage {
   passage: Passage;
   windowsBy(windowsOf: SpanFinder["windowsOf"]): Promise<Window[]>;
-  knownBy(terms: Terms): Known;
+  profilerFor(terms: Terms): Profiler;
 }
 
 /** One document, with the work on it that members share. */
@@ -27,7 +27,7 @@ export function startReading(document: SectionedText): Reading {
       return {
         passage,
         windowsBy: memoize((windowsOf) => windowsOf(passage)),
-        knownBy: memoize(() => ({ profiles: new Map(), contexts: new Map() })),
+        profilerFor: memoize((terms) => new Profiler(passage, terms)),
       };
     }),
   };

@@ -47,16 +47,23 @@ interface Branch {
   next?: Map<string, Branch>;
 }
 
-function longestAt(root: Branch, words: readonly string[], start: number): TermMatch | null {
-  let longest: TermMatch | null = null;
-  let branch: Branch | undefined = root;
-  for (let at = start; at < words.length; at++) {
+/** Where a word leads from a branch. */
+function follow(from: Branch, word: string): Branch | null {
+  const parts = partsOfWord(word);
+  let branch = parts.length > 0 ? from : undefined;
+  for (const part of parts) branch = branch?.next?.get(part);
+  return branch ?? null;
+}
+
+/** `first` is where the word at `start` leads. */
+function longestAt(first: Branch, words: readonly string[], start: number): TermMatch | null {
+  let longest = first.terms ? { start, end: start + 1, terms: first.terms } : null;
+  let branch: Branch | null = first;
+  for (let at = start + 1; branch?.next && at < words.length; at++) {
     const word = words[at] ?? "";
-    if (at > start && JOINERS.has(word)) continue;
-    const parts = partsOfWord(word);
-    for (const part of parts) branch = branch?.next?.get(part);
-    if (!branch || parts.length === 0) break;
-    if (branch.terms) longest = { start, end: at + 1, terms: branch.terms };
+    if (JOINERS.has(word)) continue;
+    branch = follow(branch, word);
+    if (branch?.terms) longest = { start, end: at + 1, terms: branch.terms };
   }
   return longest;
 }
@@ -78,12 +85,14 @@ export function indexTerms(terms: readonly Term[]): Terms {
     branch.terms = [...(branch.terms ?? []), term];
   }
 
+  const firstOf = memoizeWords((word) => follow(root, word));
   return {
     stemsFor: (concept) => stems.get(concept) ?? new Set(),
     find(words) {
       const matches: TermMatch[] = [];
       for (let at = 0; at < words.length; ) {
-        const match = longestAt(root, words, at);
+        const first = firstOf(words[at] ?? "");
+        const match = first && longestAt(first, words, at);
         if (match) matches.push(match);
         at = match?.end ?? at + 1;
       }

@@ -1,9 +1,13 @@
 import { itemAt } from "../../item-at.ts";
+import { remember } from "../../memoize.ts";
 import type { Design } from "../manifest.ts";
+import type { Terms } from "../terms.ts";
 import type { Pair } from "./attachments.ts";
 import { compare, DISTANCES, likeness } from "./compare.ts";
 import { bucket } from "./feature-words.ts";
-import { type Comparison, type DescribedMention, type Profile, type ProfileContext, profileOf } from "./profile.ts";
+import type { Passage } from "./passage.ts";
+import type { Comparison, DescribedMention, Profile } from "./profile.ts";
+import { Profiler } from "./profiler.ts";
 import { type LikelySpan, proposalFeatures, wordingOf } from "./proposals.ts";
 
 /** A mention's candidates are this many nearest, and as many again of those further back that share a word or concept. */
@@ -17,15 +21,26 @@ export interface Candidate extends Pair {
   likeness: number;
 }
 
-interface Search {
-  most: number;
-  keysOf(profile: Profile): string[];
+export interface LinkContext {
+  passage: Passage;
+  spans: readonly LikelySpan[];
+  terms: Terms;
+  /** Of this passage and these terms, where other members read it too. */
+  profiler?: Profiler | undefined;
 }
 
-const AMONG_MENTIONS: Search = { most: NEAREST_CANDIDATES, keysOf: ({ roots, concepts }) => [...roots, ...concepts] };
+interface Search {
+  most: number;
+  keysOf(profile: Profile): (number | string)[];
+}
+
+const AMONG_MENTIONS: Search = {
+  most: NEAREST_CANDIDATES,
+  keysOf: ({ roots, meaning }) => roots.concat(meaning.concepts),
+};
 const AMONG_PROPOSALS: Search = {
   most: NEAREST_PROPOSALS,
-  keysOf: (profile) => [...AMONG_MENTIONS.keysOf(profile), `=${wordingOf(profile)}`],
+  keysOf: (profile) => [...AMONG_MENTIONS.keysOf(profile), wordingOf(profile)],
 };
 
 /** Whether a mention opens its sentence, as a subject does, and whether the next one there explains it. */
@@ -38,7 +53,7 @@ function standing(profiles: readonly Profile[], at: number): number {
 
 /** For each mention, the indices of the earlier ones that it may refer to: bounded, so that time stays linear. */
 function candidatesOf(profiles: readonly Profile[], { most, keysOf }: Search): number[][] {
-  const byKey = new Map<string, number[]>();
+  const byKey = new Map<number | string, number[]>();
   return profiles.map((profile, at) => {
     const from = Math.max(at - most, 0);
     const leaving = profiles[from - 1];
@@ -64,43 +79,46 @@ const BEST_LIKENESSES = [0.5, 1, 1.5, 2, 3];
 
 /** Members mostly find the same mentions, and then share the work of comparing them. */
 function comparisonOf(mention: Profile, earlier: Profile): Comparison {
-  const known = mention.comparisons.get(earlier);
-  if (known) return known;
-  const comparison = { score: likeness(mention, earlier), own: Buffer.from(compare(mention, earlier)) };
-  mention.comparisons.set(earlier, comparison);
-  return comparison;
+  return remember(mention.comparisons, earlier, () => ({
+    score: likeness(mention, earlier),
+    own: Buffer.from(compare(mention, earlier)),
+  }));
 }
 
 /** The best claim on each antecedent from each section, at `3 * antecedent + section`. */
-function bestClaims(profiles: readonly Profile[], candidates: readonly number[][]): Float64Array {
-  const claims = new Float64Array(3 * profiles.length).fill(Number.NEGATIVE_INFINITY);
-  for (const [first, mention] of profiles.entries()) {
-    for (const second of itemAt(candidates, first)) {
-      const at = 3 * second + mention.section;
-      claims[at] = Math.max(claims[at] ?? 0, comparisonOf(mention, itemAt(profiles, second)).score);
-    }
-  }
+function bestClaims(profiles: readonly Profile[], candidates: readonly number[][], rows: Comparison[][]): number[] {
+  const claims = new Array<number>(3 * profiles.length).fill(Number.NEGATIVE_INFINITY);
+  profiles.forEach(({ section }, first) => {
+    const row = itemAt(rows, first);
+    itemAt(candidates, first).forEach((second, at) => {
+      claims[3 * second + section] = Math.max(claims[3 * second + section] ?? 0, itemAt(row, at).score);
+    });
+  });
   return claims;
 }
 
 /** How alike the mentions beside a pair are: lists are often restated in their order. */
 function neighbours(profiles: readonly Profile[], first: number, second: number): number {
   if (second < 0 || first >= profiles.length || first - second <= 1) return 0;
-  const [a, b] = [itemAt(profiles, first), itemAt(profiles, second)];
+  const a = itemAt(profiles, first);
+  const b = itemAt(profiles, second);
   return 1 + bucket(a.comparisons.get(b)?.score ?? likeness(a, b), NEIGHBOURS);
 }
 
 /** Each mention (`first`) with each of its candidate antecedents (`second`), as indices of `profiles`, in order. */
 function antecedentPairs(profiles: readonly Profile[], search = AMONG_MENTIONS): Candidate[] {
   const candidates = candidatesOf(profiles, search);
+  const rows = profiles.map((mention, first) =>
+    itemAt(candidates, first).map((second) => comparisonOf(mention, itemAt(profiles, second))),
+  );
   // An Impression seldom restates one finding twice.
-  const claims = bestClaims(profiles, candidates);
+  const claims = bestClaims(profiles, candidates, rows);
   const standings = profiles.map((_, at) => standing(profiles, at));
   const pairs: Candidate[] = [];
   for (const [first, mention] of profiles.entries()) {
     const seconds = itemAt(candidates, first);
-    const row = seconds.map((second) => comparisonOf(mention, itemAt(profiles, second)));
-    const best = Math.max(...row.map(({ score }) => score));
+    const row = itemAt(rows, first);
+    const best = row.reduce((most, { score }) => Math.max(most, score), Number.NEGATIVE_INFINITY);
     row.forEach(({ score, own }, at) => {
       const second = itemAt(seconds, at);
       // A trained model depends on this order: a new feature goes last.
@@ -133,13 +151,16 @@ function joined(features: Uint8Array, more: readonly number[]): Uint8Array {
 export function candidatesFor(
   { chainsOnly }: Design,
   mentions: readonly DescribedMention[],
-  context: ProfileContext & { spans: readonly LikelySpan[] },
+  { passage, spans, terms, profiler = new Profiler(passage, terms) }: LinkContext,
 ): Candidate[] {
-  if (!chainsOnly) return antecedentPairs(mentions.map((mention) => profileOf(mention, context)));
+  if (!chainsOnly) {
+    const spanAt = (at: number): LikelySpan => itemAt(spans, at);
+    return antecedentPairs(mentions.map((mention) => profiler.profileOf(mention, mention.attributes.map(spanAt))));
+  }
   // In training only true mentions have labels, which would give them away among the proposals.
-  const profiles = mentions.map((mention) => profileOf({ ...mention, ...UNDESCRIBED, attributes: [] }, context));
-  const probabilities = mentions.map(({ span }) => itemAt(context.spans, span).probability ?? 1);
-  const more = proposalFeatures(profiles, { passage: context.passage, probabilities });
+  const profiles = mentions.map(({ from, to }) => profiler.profileOf({ from, to, ...UNDESCRIBED }, []));
+  const probabilities = mentions.map(({ span }) => itemAt(spans, span).probability ?? 1);
+  const more = proposalFeatures(profiles, { passage, probabilities });
   return antecedentPairs(profiles, AMONG_PROPOSALS).map((pair) => ({
     ...pair,
     features: joined(pair.features, more(pair.first, pair.second)),

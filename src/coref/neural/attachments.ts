@@ -1,10 +1,11 @@
 import { itemAt } from "../../item-at.ts";
-import { bucket, groupsAmong, LEADS, LINKS, linkAt } from "./feature-words.ts";
+import { bucket, groupBits, LEADS, LINKS, leadOf, linkAt } from "./feature-words.ts";
 import { type Passage, wordsIn } from "./passage.ts";
 import { isMentionKind, type KindedSpan, SPAN_KINDS } from "./spans.ts";
 
 /** How many spans away an attribute's mention may be: more than any labelled one is. */
 const MAX_SPANS_APART = 12;
+const LINK_GROUPS = 8;
 
 /** Two spans by their indices, and the categories that describe them together. Each category is below 16. */
 export interface Pair {
@@ -19,12 +20,12 @@ function describe(passage: Passage, spans: readonly KindedSpan[], [attribute, me
   const gap = wordsIn(passage, { from: before.to, to: after.from });
   const between = spans.slice(early + 1, late);
   const mentionsBetween = between.filter((span) => isMentionKind(span.kind)).length;
-  const links = groupsAmong(gap, LINKS);
+  const links = groupBits(gap, LINKS);
   const own = itemAt(spans, attribute);
   const directed = (value: number): number => Math.min(value, 7) + (attribute < mention ? 8 : 0);
   const link = (at: number): number => linkAt(passage, at);
   const sentenceOf = (span: KindedSpan): number => itemAt(passage.words, span.from).sentence;
-  return [
+  const features = [
     SPAN_KINDS.indexOf(own.kind),
     directed(bucket(gap.length, [1, 2, 3, 5, 8, 12, 20])),
     directed(mentionsBetween),
@@ -35,9 +36,10 @@ function describe(passage: Passage, spans: readonly KindedSpan[], [attribute, me
     link(own.to),
     link(itemAt(spans, mention).from - 1),
     link(itemAt(spans, mention).to),
-    directed(Math.min(...groupsAmong(gap, LEADS), 7)),
-    ...[1, 2, 3, 4, 5, 6, 7, 8].map((group) => directed(Number(links.has(group)))),
+    directed(leadOf(groupBits(gap, LEADS))),
   ];
+  for (let group = 1; group <= LINK_GROUPS; group++) features.push(directed((links >> group) & 1));
+  return features;
 }
 
 /** Each attribute (`first`) with each mention (`second`) of its sentence. */
@@ -51,6 +53,6 @@ export function attachmentPairs(passage: Passage, spans: readonly KindedSpan[]):
     }
     return near
       .filter((second) => sentenceOf(second) === sentenceOf(first))
-      .map((second) => ({ first, second, features: Uint8Array.from(describe(passage, spans, [first, second])) }));
+      .map((second) => ({ first, second, features: Buffer.from(describe(passage, spans, [first, second])) }));
   });
 }

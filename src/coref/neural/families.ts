@@ -1,4 +1,3 @@
-import { memoizeWords } from "../../memoize.ts";
 import families from "./families.json" with { type: "json" };
 
 /**
@@ -9,9 +8,7 @@ const PATTERNS = Object.values(families).map(
   (words) => new RegExp(`^(?:${words.replaceAll("*", "[a-z]*").replaceAll(" ", "|")})$`),
 );
 
-const familiesOfWord = memoizeWords((word) => PATTERNS.flatMap((pattern, at) => (pattern.test(word) ? [at + 1] : [])));
-
-/** The families of any of the words, numbered from 1 in the order of the data. */
-export function familiesOf(words: readonly string[]): Set<number> {
-  return new Set(words.flatMap(familiesOfWord).sort((a, b) => a - b));
+/** A bit for each of the word's families, which are numbered from 1 in the order of the data. */
+export function familiesOf(word: string): number {
+  return PATTERNS.reduce((bits, pattern, at) => (pattern.test(word) ? bits | (2 << at) : bits), 0);
 }

@@ -1,3 +1,4 @@
+import { itemAt } from "../../item-at.ts";
 import words from "./feature-words.json" with { type: "json" };
 import type { Passage } from "./passage.ts";
 
@@ -25,6 +26,41 @@ export function groupsAmong(among: readonly string[], groups: WordGroups): Set<n
     if (group !== undefined) found.add(group);
   }
   return found;
+}
+
+/** The same groups as a bit for each, which is quicker to make and to compare. */
+export function groupBits(among: readonly string[], groups: WordGroups): number {
+  let bits = 0;
+  for (const word of among) {
+    const group = groups.get(word);
+    if (group !== undefined) bits |= 1 << group;
+  }
+  return bits;
+}
+
+/** The lowest group among the bits, or 0. */
+export function firstGroup(bits: number): number {
+  return bits === 0 ? 0 : 31 - Math.clz32(bits & -bits);
+}
+
+/** The first group of `LEADS` among the bits, or 7. */
+export function leadOf(bits: number): number {
+  return firstGroup(bits) || 7;
+}
+
+/** The groups of some words, as bits. Height, breadth and depth are the `AXES`. */
+export type Groups = Record<"sides" | "height" | "breadth" | "depth" | "degrees" | "leads", number>;
+
+export function groupsOfWord(word: string): Groups {
+  const bitOf = (groups: WordGroups): number => groupBits([word], groups);
+  return {
+    sides: bitOf(SIDES),
+    height: bitOf(itemAt(AXES, 0)),
+    breadth: bitOf(itemAt(AXES, 1)),
+    depth: bitOf(itemAt(AXES, 2)),
+    degrees: bitOf(DEGREES),
+    leads: bitOf(LEADS),
+  };
 }
 
 /** The group in `LINKS` of the word at this place, or 0. */

@@ -1,18 +1,18 @@
 import { itemAt } from "../../item-at.ts";
 import type { Design } from "../manifest.ts";
-import { type Candidate, candidatesFor } from "./antecedents.ts";
+import { type Candidate, candidatesFor, type LinkContext } from "./antecedents.ts";
 import { chooseEntities, scored } from "./decode.ts";
 import { createEntityMemory } from "./entities.ts";
 import { floats, type Graph, longs } from "./graph.ts";
 import type { Passage } from "./passage.ts";
-import { type DescribedMention, type ProfileContext, siteOfEach } from "./profile.ts";
+import { type DescribedMention, siteOfEach } from "./profile.ts";
 import { LEAST_PROBABILITY, type LikelySpan } from "./proposals.ts";
 import { pairInputs, runLinker } from "./run-pairs.ts";
 
 /** A long document is learnt a window at a time, and a run of this many pairs gives each as many rivals as that did. */
 const PROPOSAL_PAIRS_PER_RUN = 1536;
 
-export interface Linking extends Pick<ProfileContext, "terms" | "known"> {
+export interface Linking extends Pick<LinkContext, "terms" | "profiler"> {
   linker: Graph;
   design?: Design;
 }
@@ -80,7 +80,7 @@ async function linkToEntities({ linker }: Linking, described: Described, candida
 /** Each mention's entity, from 1. */
 export function link(network: Linking, described: Described): Promise<number[]> {
   const { passage, spans, mentions } = described;
-  const { design = {}, terms, known } = network;
-  const candidates = candidatesFor(design, mentions, { passage, spans, terms, known });
+  const { design = {}, terms, profiler } = network;
+  const candidates = candidatesFor(design, mentions, { passage, spans, terms, profiler });
   return (design.linker === "entities" ? linkToEntities : linkToAntecedents)(network, described, candidates);
 }

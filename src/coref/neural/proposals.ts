@@ -47,8 +47,8 @@ export const proposeSpans: typeof chooseSpans = (passage, window, scores): Likel
 };
 
 /** The same for mentions that differ only in case, number or words such as *the*. */
-export function wordingOf({ stems, head }: Profile): string {
-  return [...stems].join(" ") || head;
+export function wordingOf({ content, head }: Profile): string {
+  return [...new Set(content.map(({ stem }) => stem))].join(" ") || head.stem;
 }
 
 function placing(mention: WordRange, earlier: WordRange): number {

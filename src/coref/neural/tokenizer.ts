@@ -1,4 +1,6 @@
 import { Tokenizer } from "tokenizers";
+import { itemAt } from "../../item-at.ts";
+import { memoizeWords, ownCopyOf } from "../../memoize.ts";
 import type { Word } from "./passage.ts";
 
 /** Real words have fewer; the cap keeps a run of garbage from filling a window. */
@@ -16,6 +18,8 @@ export interface Tokens {
 
 export type Tokenize = (words: readonly Word[]) => Promise<Tokens>;
 
+const spaced = memoizeWords((word) => ` ${word}`);
+
 /** From the text of a Hugging Face `tokenizer.json`. */
 export async function createTokenizer(json: string): Promise<Tokenize> {
   const tokenizer = Tokenizer.fromString(json);
@@ -25,21 +29,21 @@ export async function createTokenizer(json: string): Promise<Tokenize> {
   if (open === undefined || dash === undefined || close === undefined) {
     throw new Error("the tokenizer puts no special tokens around a text");
   }
-  const cache = new Map<string, number[]>();
+  let cache = new Map<string, number[]>();
 
   return async (words) => {
-    if (cache.size > MAX_CACHED_WORDS) cache.clear();
-    const pieces: number[][] = [];
-    for (const [at, word] of words.entries()) {
-      // Byte-level vocabularies mark a word by the space before it.
-      const text = words[at - 1]?.end === word.start ? word.text : ` ${word.text}`;
-      let ids = cache.get(text);
-      if (!ids) {
-        ids = (await tokenizer.encode(text)).getIds().slice(1, -1).slice(0, MAX_PIECES_PER_WORD);
-        cache.set(text, ids);
-      }
-      pieces.push(ids.length > 0 ? ids : [dash]);
+    // It is replaced, not cleared, as other passages may be waiting for their words.
+    if (cache.size > MAX_CACHED_WORDS) cache = new Map();
+    const known = cache;
+    // Byte-level vocabularies mark a word by the space before it.
+    const texts = words.map(({ start, text }, at) => (at > 0 && words[at - 1]?.end === start ? text : spaced(text)));
+    const unknown = [...new Set(texts.filter((text) => !known.has(text)))];
+    // In one call, as each is a trip to another thread.
+    const encodings = unknown.length > 0 ? await tokenizer.encodeBatch(unknown, { addSpecialTokens: false }) : [];
+    for (const [at, encoding] of encodings.entries()) {
+      const ids = encoding.getIds().slice(0, MAX_PIECES_PER_WORD);
+      known.set(ownCopyOf(itemAt(unknown, at)), ids.length > 0 ? ids : [dash]);
     }
-    return { pieces, open, close };
+    return { pieces: texts.map((text) => known.get(text) ?? [dash]), open, close };
   };
 }
