@@ -1,13 +1,23 @@
 import { InferenceSession, Tensor } from "onnxruntime-node";
+import { BULK_CHARACTERS } from "../../services/inference/open-model.ts";
 import { loadModel } from "../../src/coref/model.ts";
 import { itemAt } from "../../src/item-at.ts";
 import { reportFromText } from "../../src/report/report.ts";
 
-export type BareRequest = { record: string[] } | { replay: number[] };
+export type BareRequest = { record: string[] } | { replayMs: number };
+/** Each report's milliseconds, once every run has been replayed. */
+export type BareReply = { msByReport: number[] | null };
 
-type Call = () => Promise<unknown>;
+interface Call {
+  report: number;
+  run(): Promise<unknown>;
+}
 
+/** By report. */
 const recorded: Call[][] = [];
+/** The next to replay is the last. */
+let toReplay: Call[] = [];
+let msByReport: number[] = [];
 /** Vectors would take megabytes a report, and their values do not change the time. So all calls share these. */
 const NOISE = Float32Array.from({ length: 1 << 22 }, (_, at) => Math.sin(at) / 20);
 
@@ -23,7 +33,7 @@ function noteRuns(): void {
     return {
       run(feeds: Record<string, Tensor>) {
         const kept = Object.fromEntries(Object.entries(feeds).map(([name, tensor]) => [name, lightened(tensor)]));
-        recorded.at(-1)?.push(() => session.run(kept));
+        recorded.at(-1)?.push({ report: recorded.length - 1, run: () => session.run(kept) });
         return session.run(feeds);
       },
     };
@@ -31,29 +41,52 @@ function noteRuns(): void {
   Object.assign(InferenceSession, { create: createNoting });
 }
 
-async function record(texts: string[]): Promise<number[]> {
+/** As a worker of `resolve` has them: a batch's reports take each step in turn, which is faster than one by one. */
+function inBatchOrder(texts: readonly string[]): Call[] {
+  const batches: Call[][][] = [];
+  let room = 0;
+  for (const [report, { length }] of texts.entries()) {
+    if (length > room || batches.length === 0) {
+      batches.push([]);
+      room = BULK_CHARACTERS;
+    }
+    batches.at(-1)?.push(itemAt(recorded, report));
+    room -= length;
+  }
+  return batches.flatMap((batch) =>
+    batch
+      .flatMap((calls) => calls.map((call, step) => ({ call, step })))
+      .sort((a, b) => a.step - b.step)
+      .map(({ call }) => call),
+  );
+}
+
+async function record(texts: string[]): Promise<BareReply> {
   noteRuns();
   const model = await loadModel(undefined, { threads: 1 });
   for (const text of texts) {
     recorded.push([]);
     await model.annotate(reportFromText(text));
   }
-  if (recorded.every((calls) => calls.length === 0)) throw new Error("no run of ONNX Runtime was seen");
-  return [];
+  toReplay = inBatchOrder(texts).reverse();
+  if (toReplay.length === 0) throw new Error("no run of ONNX Runtime was seen");
+  msByReport = texts.map(() => 0);
+  return { msByReport: null };
 }
 
-/** The milliseconds of each of these reports' runs. */
-async function replay(reports: number[]): Promise<number[]> {
-  const times: number[] = [];
-  for (const report of reports) {
+async function replay(ms: number): Promise<BareReply> {
+  const deadline = performance.now() + ms;
+  for (let call = toReplay.pop(); call; call = toReplay.pop()) {
     const began = performance.now();
-    for (const call of itemAt(recorded, report)) await call();
-    times.push(performance.now() - began);
+    await call.run();
+    const ended = performance.now();
+    msByReport[call.report] = itemAt(msByReport, call.report) + ended - began;
+    if (ended >= deadline) break;
   }
-  return times;
+  return { msByReport: toReplay.length === 0 ? msByReport : null };
 }
 
 process.on("message", async (request: BareRequest) => {
-  process.send?.(await ("record" in request ? record(request.record) : replay(request.replay)));
+  process.send?.(await ("record" in request ? record(request.record) : replay(request.replayMs)));
 });
 process.on("disconnect", () => process.exit());

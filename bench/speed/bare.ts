@@ -1,8 +1,9 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { extname } from "node:path";
 import { itemAt } from "../../src/item-at.ts";
-import type { BareRequest } from "./bare-main.ts";
+import type { BareReply, BareRequest } from "./bare-main.ts";
 import type { RealReport } from "./reports.ts";
+import type { Turn } from "./turns.ts";
 
 const MAIN = new URL(`./bare-main${extname(import.meta.url)}`, import.meta.url);
 
@@ -14,22 +15,17 @@ export interface BareRun {
 }
 
 export interface Bare {
-  /** Gives the milliseconds of each report in this range. */
-  replay(from: number, to: number): Promise<number[]>;
-  close(): void;
+  turn: Turn;
+  /** After the last turn. */
+  close(): BareRun;
 }
 
-export function bareRunOf(msByReport: number[], cores: number): BareRun {
-  const seconds = msByReport.reduce((sum, ms) => sum + ms, 0) / 1000 / cores;
-  return { reportsPerSecond: msByReport.length / seconds, msByReport };
-}
-
-function ask(child: ChildProcess, request: BareRequest): Promise<number[]> {
+function ask(child: ChildProcess, request: BareRequest): Promise<BareReply> {
   return new Promise((resolve, reject) => {
     const fail = (): void => reject(new Error("a process of the bare baseline ended"));
-    child.once("exit", fail).once("message", (times: number[]) => {
+    child.once("exit", fail).once("message", (reply: BareReply) => {
       child.off("exit", fail);
-      resolve(times);
+      resolve(reply);
     });
     child.send(request);
   });
@@ -49,19 +45,20 @@ export async function openBare(reports: readonly RealReport[], cores: number): P
   await Promise.all(
     shares.map((share) => ask(share.child, { record: share.reports.map((at) => itemAt(reports, at).text) })),
   );
+  const msByReport = reports.map(() => 0);
   return {
-    async replay(from, to) {
-      const msByReport = new Array<number>(to - from).fill(0);
-      const replayShare = async (share: (typeof shares)[number]): Promise<void> => {
-        const own = [...share.reports.entries()].filter(([, at]) => from <= at && at < to);
-        const times = await ask(share.child, { replay: own.map(([place]) => place) });
-        for (const [nth, [, at]] of own.entries()) msByReport[at - from] = itemAt(times, nth);
+    async turn(replayMs) {
+      const replayShare = async (share: (typeof shares)[number]): Promise<boolean> => {
+        const own = (await ask(share.child, { replayMs })).msByReport;
+        for (const [nth, ms] of own?.entries() ?? []) msByReport[itemAt(share.reports, nth)] = ms;
+        return own !== null;
       };
-      await Promise.all(shares.map(replayShare));
-      return msByReport;
+      return (await Promise.all(shares.map(replayShare))).every(Boolean);
     },
     close() {
       for (const { child } of shares) child.disconnect();
+      const seconds = msByReport.reduce((sum, ms) => sum + ms, 0) / 1000 / cores;
+      return { reportsPerSecond: reports.length / seconds, msByReport };
     },
   };
 }

@@ -2,7 +2,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { thisMachine } from "../../services/inference/capacity.ts";
-import { fcorefRows, resolveRows, runResolve, totalOf } from "./model-rows.ts";
+import { fcorefRows, resolveRows, runResolve } from "./model-rows.ts";
 import { pipelineRows } from "./pipeline-rows.ts";
 import { realReports } from "./reports.ts";
 import { type Bench, type Row, tableOf } from "./rows.ts";
@@ -36,10 +36,10 @@ const bench: Bench = { ...workload, bare: run.bare };
 const rows: Row[] = resolveRows(run);
 const measured: Measured = {
   what: "`resolve`",
-  reportsPerCoreSecond: reports.length / totalOf(run, "seconds") / cores,
-  bytesPerResult: totalOf(run, "bytes") / reports.length,
+  reportsPerCoreSecond: reports.length / run.seconds / cores,
+  bytesPerResult: run.bytes / reports.length,
 };
-if (!skip.includes("fcoref")) rows.push(...(await fcorefRows(bench, run)));
+if (!skip.includes("fcoref")) rows.push(...(await fcorefRows(bench)));
 if (!skip.includes("pipeline")) {
   const pipeline = await pipelineRows(bench);
   rows.push(...pipeline.rows);

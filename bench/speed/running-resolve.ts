@@ -1,8 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { packageFile } from "../../src/package-file.ts";
+import { onExit } from "../rig/on-exit.ts";
+import { childrenOf } from "../rig/processes.ts";
 import type { RealReport } from "./reports.ts";
+import type { Turn } from "./turns.ts";
 
 export interface Timed {
   seconds: number;
@@ -13,6 +17,8 @@ export interface Timed {
 export interface RunningResolve {
   /** From writing the first of the reports to reading the last result. */
   time(reports: readonly RealReport[]): Promise<Timed>;
+  /** The same in turns, between which the command and its workers are stopped. `timed` holds after the last. */
+  timeInTurns(reports: readonly RealReport[]): { turn: Turn; timed: Timed };
   close(): Promise<void>;
 }
 
@@ -26,18 +32,45 @@ export function startResolve(flags: string[]): RunningResolve {
   child.stderr.pipe(process.stderr);
   child.stderr.once("data", () => child.stdin.end());
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  let stopped: number[] = [];
+  function resume(): void {
+    for (const pid of stopped.splice(0)) process.kill(pid, "SIGCONT");
+  }
+  function stop(): void {
+    stopped = child.pid === undefined ? [] : [child.pid, ...childrenOf(child.pid)];
+    for (const pid of stopped) process.kill(pid, "SIGSTOP");
+  }
+  onExit(resume);
+
+  async function time(reports: readonly RealReport[]): Promise<Timed> {
+    const input = reports.map((report) => `${JSON.stringify(report)}\n`).join("");
+    const began = performance.now();
+    child.stdin.write(input);
+    let bytes = 0;
+    for (const _ of reports) {
+      const line = await lines.next();
+      if (line.done) throw new Error("radthread resolve ended before its last result");
+      bytes += Buffer.byteLength(line.value);
+    }
+    return { seconds: (performance.now() - began) / 1000, bytes };
+  }
+
   return {
-    async time(reports) {
-      const input = reports.map((report) => `${JSON.stringify(report)}\n`).join("");
-      const began = performance.now();
-      child.stdin.write(input);
-      let bytes = 0;
-      for (const _ of reports) {
-        const line = await lines.next();
-        if (line.done) throw new Error("radthread resolve ended before its last result");
-        bytes += Buffer.byteLength(line.value);
+    time,
+    timeInTurns(reports) {
+      const timed = { seconds: 0, bytes: 0 };
+      let work: Promise<Timed> | undefined;
+      async function turn(ms: number): Promise<boolean> {
+        const began = performance.now();
+        resume();
+        work ??= time(reports);
+        const done = await Promise.race([work, sleep(ms)]);
+        if (done) timed.bytes = done.bytes;
+        else stop();
+        timed.seconds += (performance.now() - began) / 1000;
+        return done !== undefined;
       }
-      return { seconds: (performance.now() - began) / 1000, bytes };
+      return { turn, timed };
     },
     async close() {
       child.stdin.end();

@@ -6,7 +6,12 @@ import type { WorkerModel } from "./worker-messages.ts";
 import { WorkerPool } from "./worker-pool.ts";
 
 /** Enough that the other workers go on while one has a long report, which holds up the output. */
-const IN_HAND_PER_WORKER = { cpu: 16, cuda: 256 };
+const IN_HAND_PER_WORKER = { cpu: 48, cuda: 256 };
+/**
+ * A worker takes a batch's reports through each step in turn, so it finds that step's weights and code in the
+ * processor's cache. Each window still has a run to itself.
+ */
+export const BULK_CHARACTERS = 8000;
 
 export interface OpenModelOptions extends Omit<WorkerModel, "threads"> {
   /** By default all that this process may use. */
@@ -30,7 +35,11 @@ export async function openModel({ cores, ...wanted }: OpenModelOptions = {}): Pr
     const model = await loadModel(folder, options);
     return { ...model, concurrency: model.device === "cuda" ? IN_HAND_PER_WORKER.cuda : 1 };
   }
-  const pool = new WorkerPool({ model: { folder, ...options }, queueLimit: Number.POSITIVE_INFINITY });
+  const pool = new WorkerPool({
+    model: { folder, ...options },
+    queueLimit: Number.POSITIVE_INFINITY,
+    bulkCharacters: BULK_CHARACTERS,
+  });
   const mostOn = (device: "cpu" | "cuda"): number =>
     defaultWorkers(device, { ...thisMachine(), ...(cores && { cores }) });
   const { version, device } = await pool.start((first) => ({ least: 1, most: mostOn(first.device) }));

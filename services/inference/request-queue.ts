@@ -26,6 +26,10 @@ export class RequestQueue {
     return this.#requests.length;
   }
 
+  get characters(): number {
+    return this.#requests.reduce((sum, { document }) => sum + document.text.length, 0);
+  }
+
   add(request: Request): void {
     if (this.length >= this.#limit) {
       throw new BusyError(`inference is busy: ${this.#limit} requests are waiting; try again, or add workers`);

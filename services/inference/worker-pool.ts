@@ -19,6 +19,8 @@ export interface PoolOptions {
   model: WorkerModel;
   /** The most requests that may wait for a worker. */
   queueLimit: number;
+  /** Where no one waits for a single report: a worker takes up to this much of a backlog at once, on any device. */
+  bulkCharacters?: number;
   events?: Partial<PoolEvents>;
 }
 
@@ -28,11 +30,13 @@ export class WorkerPool implements Annotator {
   readonly #queue: RequestQueue;
   readonly #events: Partial<PoolEvents>;
   readonly #inHand = new Map<Worker, Request[]>();
+  readonly #bulkCharacters: number;
   #most = 1;
   #growing: NodeJS.Timeout | undefined;
   #closed = false;
 
-  constructor({ model, queueLimit, events = {} }: PoolOptions) {
+  constructor({ model, queueLimit, bulkCharacters = 0, events = {} }: PoolOptions) {
+    this.#bulkCharacters = bulkCharacters;
     this.#queue = new RequestQueue(queueLimit);
     this.#events = events;
     this.fleet = new Fleet(model, {
@@ -97,7 +101,10 @@ export class WorkerPool implements Annotator {
   #dispatch(): void {
     for (const [worker, { batchCharacters }] of this.fleet.serving) {
       if (this.waiting === 0) break;
-      if (worker.isFree && !this.#inHand.has(worker)) void this.#run(worker, this.#queue.takeBatch(batchCharacters));
+      if (!worker.isFree || this.#inHand.has(worker)) continue;
+      // Half of its share, so that batches shrink with the backlog and the workers finish together.
+      const bulk = Math.min(this.#bulkCharacters, this.#queue.characters / (2 * this.#most));
+      void this.#run(worker, this.#queue.takeBatch(Math.max(batchCharacters, bulk)));
     }
     if (this.waiting === 0) {
       clearTimeout(this.#growing);
