@@ -15,26 +15,21 @@ export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
 
 /** Reports use a few thousand words, so this many spares nearly all of the work. */
 const MOST_WORDS = 20_000;
+/** V8 keeps a longer string as a view of the whole text that it was cut from, which would then stay in memory. */
 const LONGEST_COPIED = 12;
-
-/** V8 keeps a long word as a view of the whole text that it was cut from, which would then stay in memory. */
-export function ownCopyOf(word: string): string {
-  return word.length > LONGEST_COPIED ? structuredClone(word) : word;
-}
 
 /** For a function of words from reports, of which there is no end: it starts afresh when it knows too many. */
 export function memoizeWords<Value>(compute: (word: string) => Value): (word: string) => Value {
-  const memory = new Map<string, Value>();
+  // V8 interns an object's keys, and so finds a word that it has met in a third of a Map's time.
+  let memory: Record<string, Value> = Object.create(null);
+  let size = 0;
   return (word) => {
-    const known = memory.get(word);
+    const known = memory[word];
     if (known !== undefined) return known;
-    if (memory.size >= MOST_WORDS) memory.clear();
-    const own = ownCopyOf(word);
+    if (++size > MOST_WORDS) [memory, size] = [Object.create(null), 1];
+    const own = word.length > LONGEST_COPIED ? structuredClone(word) : word;
     const value = compute(own);
-    memory.set(own, value);
+    memory[own] = value;
     return value;
   };
 }
-
-/** Gives the very same string for each use of a word, so that every later lookup of it is quick. */
-export const lowerCaseOf: (word: string) => string = memoizeWords((word) => word.toLowerCase());

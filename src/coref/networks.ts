@@ -26,26 +26,22 @@ export async function openNetworks(folder: string, engine: Engine): Promise<Netw
   const manifest = await readManifest(folder);
   const shelf = openShelf((name) => readModelFile(folder, manifest, name), engine);
   async function open({ files, nested, design }: MemberEntry): Promise<Member> {
-    const finder = {
-      nested,
-      choose: chooserFor(design),
-      windowsOf: await shelf.windows(files.tokenizer, files.terms),
-      embeddings: await shelf.graph(files.embeddings),
-      runWindow: await shelf.encoder(files.encoder),
-    };
-    const network = {
-      design,
-      terms: await shelf.terms(files.terms),
-      describer: await shelf.graph(files.describer),
-      linker: await shelf.graph(files.linker),
-    };
+    const choose = chooserFor(design);
+    const windowsOf = await shelf.windows(files.tokenizer, files.terms);
+    const embeddings = await shelf.graph(files.embeddings);
+    const runWindow = await shelf.encoder(files.encoder);
+    const terms = await shelf.terms(files.terms);
+    const describer = await shelf.graph(files.describer);
+    const linker = await shelf.graph(files.linker);
     return {
       content: [nested, FILE_ROLES.map((role) => manifest.checksums[files[role]]), ...(design ? [design] : [])],
       async annotate(reading, signal) {
         const { passage, windowsBy, profilerFor } = reading.share(design?.wholeText ?? false);
-        const encoded = await encode({ ...finder, windowsOf: () => windowsBy(finder.windowsOf) }, passage, signal);
-        const annotation = await annotateByNetwork({ ...network, profiler: profilerFor(network.terms) }, encoded);
-        return { ...annotation, entropy: encoded.entropy };
+        const finder = { nested, choose, embeddings, runWindow, windowsOf: () => windowsBy(windowsOf) };
+        const encoded = await encode(finder, passage, signal);
+        const network = { design, terms, describer, linker, profiler: profilerFor(terms) };
+        const { mentions, attributes } = await annotateByNetwork(network, encoded);
+        return { mentions, attributes, entropy: encoded.entropy };
       },
     };
   }

@@ -12,6 +12,7 @@ function shareOf(count: number, members: number): number {
 
 /** The values that most members give: more than one in a tie. */
 function commonest<Value>(values: readonly Value[]): Value[] {
+  if (values.every((value) => value === values[0])) return values.slice(0, 1);
   const count = (value: Value): number => values.filter((other) => other === value).length;
   const most = Math.max(...values.map(count));
   return [...new Set(values)].filter((value) => count(value) === most);
@@ -113,7 +114,12 @@ function meanEntropy(annotations: readonly Annotation[]): Pick<Annotation, "entr
 export function vote(annotations: readonly Annotation[]): Annotation {
   const aligned = align(annotations.map(({ mentions }) => mentions));
   const { entities, links } = connect(agreedPairs(aligned));
-  const placed = aligned.map((mention, at) => ({ ...mention, entity: itemAt(entities, at) }));
+  const placed = aligned.map(({ start, end, versions }, at) => ({
+    start,
+    end,
+    versions,
+    entity: itemAt(entities, at),
+  }));
   let next = 0;
   const attributes = align(annotations.map((annotation) => annotation.attributes)).flatMap((attribute) => {
     while (next < placed.length && itemAt(placed, next).start < attribute.start) next++;

@@ -1,5 +1,6 @@
 import type { Annotation } from "../coref/annotation.ts";
 import { hashId, type Report } from "../report/report.ts";
+import type { Sentence } from "../report/sentences.ts";
 import { byPosition, quoter, type Span } from "../report/span.ts";
 import { chooseName, isPicked, type Name } from "./chain/choose-name.ts";
 import {
@@ -33,9 +34,16 @@ export interface Finding {
 }
 
 /** The findings and devices of a report, in the order of first mention. Summaries do not have their members yet. */
-export function gatherFindings(report: Report, annotation: Annotation, lexicon: Lexicon): Finding[] {
+export function gatherFindings(
+  report: Report,
+  annotation: Annotation,
+  lexicon: Lexicon,
+  sentences: readonly Sentence[],
+): Finding[] {
   const context = { region: regionOfReport(report, lexicon), lexicon };
-  const statements = findPassages(report, annotation).flatMap((passage) => readStatements(passage, context));
+  const statements = findPassages(report.text, sentences, annotation).flatMap((passage) =>
+    readStatements(passage, context),
+  );
   const sets = setsPickedFrom(statements);
   const quote = quoter(report.text);
   const seen = new Map<string, number>();

@@ -1,4 +1,3 @@
-import { lowerCaseOf } from "../memoize.ts";
 import type { Span } from "../report/span.ts";
 
 /** A run of letters or of digits, or a mark, in lower case. Its span is in the text that it was cut from. */
@@ -12,7 +11,7 @@ const WORD = /\p{L}+|\p{N}+|[,/.;:()]/gu;
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   for (let match = WORD.exec(text); match; match = WORD.exec(text)) {
-    words.push({ text: lowerCaseOf(match[0]), start: match.index, end: WORD.lastIndex });
+    words.push({ text: match[0].toLowerCase(), start: match.index, end: WORD.lastIndex });
   }
   return words;
 }

@@ -6,6 +6,7 @@ import { observeFindings } from "../observation/observe.ts";
 import { findRecommendations } from "../recommendation/find-recommendations.ts";
 import type { Recommendation } from "../recommendation/recommendation.ts";
 import { isWithdrawn, type Report } from "../report/report.ts";
+import { findSentences } from "../report/sentences.ts";
 
 /** Rises when the same report and model can give another result, so that stored results stay apart. */
 export const PIPELINE_VERSION = 2;
@@ -26,7 +27,8 @@ export interface Result extends Report, Annotation {
 /** The result for a report and an annotation of it, whether a model or a clinician gave that. */
 export function buildResult(report: Report, annotated: Annotated, lexicon: Lexicon = defaultLexicon()): Result {
   const { model, annotation } = annotated;
-  const findings = isWithdrawn(report) ? [] : observeFindings(report, annotation, lexicon);
+  const sentences = findSentences(report);
+  const findings = isWithdrawn(report) ? [] : observeFindings(report, annotation, lexicon, sentences);
   const observations = findings.map(({ observation }) => observation);
   return {
     ...report,
@@ -39,7 +41,7 @@ export function buildResult(report: Report, annotated: Annotated, lexicon: Lexic
     ...(annotation.entropy !== undefined && { entropy: annotation.entropy }),
     observations,
     checks: checkFindings(report, findings),
-    recommendations: isWithdrawn(report) ? [] : findRecommendations(report, observations),
+    recommendations: isWithdrawn(report) ? [] : findRecommendations(report, observations, sentences),
   };
 }
 

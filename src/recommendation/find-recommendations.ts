@@ -1,6 +1,6 @@
 import type { Observation } from "../observation/observation.ts";
 import { hashId, type Report } from "../report/report.ts";
-import { findSentences } from "../report/sentences.ts";
+import { findSentences, type Sentence } from "../report/sentences.ts";
 import { byPosition, indexable, quoter, type Span } from "../report/span.ts";
 import { findAbout, type Statement } from "./about.ts";
 import { findAdvice } from "./advice.ts";
@@ -14,8 +14,12 @@ import { withTerms } from "./terms.ts";
 const LONGEST_QUOTED_SENTENCE = 600;
 
 /** What the report advises, in the order of first mention. Its observations' chains say what each advice is about. */
-export function findRecommendations(report: Report, observations: readonly Observation[]): Recommendation[] {
-  const statements = statementsOf(report, observations);
+export function findRecommendations(
+  report: Report,
+  observations: readonly Observation[],
+  sentences: readonly Sentence[] = findSentences(report),
+): Recommendation[] {
+  const statements = statementsOf(report, observations, sentences);
   const quote = quoter(report.text);
   const firstFinding = statements.find(({ references }) => references.length > 0)?.start ?? Number.POSITIVE_INFINITY;
   const said = statements.flatMap((statement, at) => {
@@ -56,20 +60,26 @@ function settingOf({ section: { kind }, start }: Statement, firstFinding: number
   return kind === "impression" || kind === "addendum" || start >= firstFinding ? "later" : "opening";
 }
 
-function statementsOf(report: Report, observations: readonly Observation[]): Statement[] {
+function statementsOf(
+  report: Report,
+  observations: readonly Observation[],
+  sentences: readonly Sentence[],
+): Statement[] {
   const plain = indexable(report.text);
   const mentions = observations
     .flatMap((observation) => observation.evidence.map(({ start, end }) => ({ start, end, observation })))
     .sort(byPosition);
   let next = 0;
-  return findSentences(report).map((sentence) => {
+  return sentences.map(({ start, end, section, subheading }) => {
     const first = next;
-    while ((mentions[next]?.start ?? Number.POSITIVE_INFINITY) < sentence.end) next++;
+    while ((mentions[next]?.start ?? Number.POSITIVE_INFINITY) < end) next++;
     const references = mentions.slice(first, next).map((mention) => ({
-      ...mention,
-      before: plain.slice(Math.max(sentence.start, mention.start - REACH), mention.start),
+      start: mention.start,
+      end: mention.end,
+      observation: mention.observation,
+      before: plain.slice(Math.max(start, mention.start - REACH), mention.start),
     }));
     // A wrapped line's break is a space, and offsets stay.
-    return { ...sentence, text: plain.slice(sentence.start, sentence.end).replace(/\s/g, " "), references };
+    return { start, end, section, subheading, text: plain.slice(start, end).replace(/[^\S ]/g, " "), references };
   });
 }

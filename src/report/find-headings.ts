@@ -17,6 +17,7 @@ interface Word extends Span {
 
 const MAX_PREFIX_WORDS = 6;
 const DECORATION = /[\s*#=_~<>[\]|+-]/;
+const WORD_ENDS_LABEL = / ?(?:[:\r\n]|$)/y;
 const TAIL = String.raw`(?:\(s\))?(?: {0,2}#? ?\d{1,2}(?![\d.)]))?(?: {0,2}\([^()\n]{1,60}\))?`;
 const END_OF_LINE = String.raw`[ \t*#=_~<>\]|+-]{0,100}(?=[\r\n]|$)`;
 const CLOSINGS: [Closing, RegExp][] = [
@@ -36,9 +37,10 @@ export function findHeadings(plain: string, table: HeadingTable): Heading[] {
   const words = wordsOf(plain, table);
   const hasCapitals = /\p{Lu}/u.test(plain);
   const headings: Heading[] = [];
-  for (const at of words.keys()) {
+  for (let at = 0, word = words[0]; word; word = words[++at]) {
+    if (!table.starts.has(word.key)) continue;
     const floor = headings.at(-1)?.end ?? 0;
-    if ((words[at]?.start ?? 0) < floor) continue;
+    if (word.start < floor) continue;
     for (const phrase of phrasesAt(plain, words, at, table)) {
       const closed = closingOf(plain, phrase);
       if (!closed) continue;
@@ -62,7 +64,8 @@ function wordsOf(plain: string, table: HeadingTable): Word[] {
   return matchesOf(plain, HEADING_WORDS).map(({ 0: word, index: start }) => {
     const end = start + word.length;
     const key = headingWord(word);
-    const mayBeMisspelt = !table.starts.has(key) && /^ ?(?:[:\r\n]|$)/.test(plain.slice(end, end + 2));
+    WORD_ENDS_LABEL.lastIndex = end;
+    const mayBeMisspelt = WORD_ENDS_LABEL.test(plain) && !table.starts.has(key);
     return { start, end, key: mayBeMisspelt ? respell(key) : key };
   });
 }

@@ -1,3 +1,4 @@
+import { memoizeWords } from "../memoize.ts";
 import type { SectionKind } from "./section.ts";
 import { HEADINGS, type HeadingKind, MAIN_HEADING_WORDS } from "./vocabulary/headings.ts";
 
@@ -11,6 +12,11 @@ export interface HeadingTable {
 /** Splits where a lost line break has run words together: *chestFINDINGS*. */
 export const HEADING_WORDS = /\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|[&/]/gu;
 
+/** A word as the table holds it. */
+export const headingWord: (word: string) => string = memoizeWords((word) =>
+  word === "&" || word === "/" ? "and" : word.toLowerCase().replace(/(?<=..)s$/, ""),
+);
+
 const isKind = (key: string): key is keyof typeof HEADINGS => key in HEADINGS;
 const ENTRIES = Object.keys(HEADINGS)
   .filter(isKind)
@@ -21,11 +27,6 @@ const BUILT_IN = tableOf(ENTRIES);
 export function headingTable(extra: Record<string, SectionKind>): HeadingTable {
   const entries = Object.entries(extra);
   return entries.length === 0 ? BUILT_IN : tableOf([...ENTRIES, ...entries]);
-}
-
-/** A word as the table holds it. */
-export function headingWord(word: string): string {
-  return word === "&" || word === "/" ? "and" : word.toLowerCase().replace(/(?<=..)s$/, "");
 }
 
 /** The main heading word that this is one slip of the keys away from. Two slips would make *compression* one. */

@@ -1,3 +1,4 @@
+import { matchesOf } from "../matches-of.ts";
 import type { Span } from "./span.ts";
 import { CONTINUING, OPENERS, UNFINISHED_AFTER } from "./vocabulary/words.ts";
 
@@ -20,7 +21,7 @@ export const LIST_MARKER =
 
 export function linesOf(plain: string, span: Span): Line[] {
   let previousEnd = span.start;
-  return Array.from(plain.slice(span.start, span.end).matchAll(LINE), (match) => {
+  return matchesOf(plain.slice(span.start, span.end), LINE).map((match) => {
     const start = span.start + match.index;
     const afterBlank = countBreaks(plain.slice(previousEnd, start)) > 1;
     previousEnd = start + match[0].length;
@@ -36,7 +37,13 @@ export function countBreaks(text: string): number {
 export function textBefore(plain: string, at: number): { line: string; word: string } {
   const near = plain.slice(Math.max(0, at - NEAR), at);
   const words = near.trimEnd();
-  const word = countBreaks(near.slice(words.length)) > 1 ? "" : (words.split(/[^\p{L}]/u).at(-1) ?? "");
+  const word =
+    countBreaks(near.slice(words.length)) > 1
+      ? ""
+      : (words
+          .slice(words.lastIndexOf(" ") + 1)
+          .split(/[^\p{L}]/u)
+          .at(-1) ?? "");
   return { line: near.split(BREAK).at(-1) ?? "", word };
 }
 

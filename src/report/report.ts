@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { RadthreadError } from "../error.ts";
 import { findSections } from "./find-sections.ts";
 import type { SectionedText } from "./section.ts";
@@ -55,7 +55,7 @@ export interface Report extends SectionedText {
 
 /** A stable id for the values: 128 bits of their SHA-256, in hexadecimal. */
 export function hashId(...values: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(values)).digest("hex").slice(0, 32);
+  return hash("sha256", JSON.stringify(values)).slice(0, 32);
 }
 
 /** Whether the version takes its report back, so that no observation of it stands. */

@@ -18,9 +18,17 @@ export function scored(pairs: readonly Pair[], scores: Float32Array): ScoredPair
   return pairs.map(({ first, second, features }, at) => ({ first, second, features, score: itemAt(scores, at) }));
 }
 
-function likeliest(logits: Float32Array, row: number, classes: number): number {
-  const own = logits.subarray(row * classes, (row + 1) * classes);
-  return own.indexOf(Math.max(...own));
+/** Which of the values from an offset on is the greatest: the first, in a tie. */
+export function likeliest(values: Float32Array, offset: number, count: number): number {
+  let best = 0;
+  let most = itemAt(values, offset);
+  for (let at = 1; at < count; at++) {
+    const value = itemAt(values, offset + at);
+    if (value <= most) continue;
+    best = at;
+    most = value;
+  }
+  return best;
 }
 
 /** A span's presence and change, from the describer's logits for all spans. */
@@ -30,9 +38,9 @@ export function stateOf(
 ): { presence: Presence; change: Change | null } {
   const logitOf = (presence: Presence): number =>
     itemAt(logits.presence, span * PRESENCES.length + PRESENCES.indexOf(presence));
-  const best = itemAt(PRESENCES, likeliest(logits.presence, span, PRESENCES.length));
+  const best = itemAt(PRESENCES, likeliest(logits.presence, span * PRESENCES.length, PRESENCES.length));
   const presence = best === "present" && logitOf(best) - logitOf("absent") < PRESENT_MARGIN ? "uncertain" : best;
-  const change = CHANGES[likeliest(logits.change, span, CHANGES.length + 1) - 1] ?? null;
+  const change = CHANGES[likeliest(logits.change, span * (CHANGES.length + 1), CHANGES.length + 1) - 1] ?? null;
   return { presence: change === "resolved" ? "absent" : presence, change };
 }
 

@@ -58,7 +58,8 @@ export async function encode(finder: SpanFinder, passage: Passage, signal?: Abor
   for (const window of await finder.windowsOf(passage)) {
     signal?.throwIfAborted();
     const embedded = await finder.embeddings.run({ ids: longs(window.ids, [1, window.ids.length]) });
-    const { probabilities, ...output } = await finder.runWindow({ window, embeddings: embedded("embeddings") });
+    const output = await finder.runWindow({ window, embeddings: embedded("embeddings") });
+    const { probabilities } = output;
     const hidden = output.states.length / (window.to - window.from);
     if (window.to - window.from === passage.words.length) {
       states = output.states;

@@ -27,14 +27,10 @@ export interface Described {
 
 async function linkToAntecedents(network: Linking, described: Described, pairs: Candidate[]): Promise<number[]> {
   const { spans, mentions, vectors } = described;
-  const spanPairs = pairs.map(({ first, second, features }) => ({
-    first: itemAt(mentions, first).span,
-    second: itemAt(mentions, second).span,
-    features,
-  }));
-  const inputs = { vectors, sites: siteOfEach(spans, mentions) };
+  const spanOf = (mention: number): number => itemAt(mentions, mention).span;
+  const inputs = { vectors, sites: siteOfEach(spans, mentions), spanOf };
   const perRun = network.design?.chainsOnly ? PROPOSAL_PAIRS_PER_RUN : undefined;
-  return chooseEntities(mentions.length, scored(pairs, await runLinker(network.linker, spanPairs, inputs, perRun)));
+  return chooseEntities(mentions.length, scored(pairs, await runLinker(network.linker, pairs, inputs, perRun)));
 }
 
 /** Longdoc's clusterer: in order, each mention joins the entity that scores best with it, if any scores above zero. */

@@ -7,6 +7,7 @@ import type { Encoded } from "./encode.ts";
 import { floats, type Graph, longs } from "./graph.ts";
 import { type Described, type Linking, link } from "./link.ts";
 import type { WordRange } from "./passage.ts";
+import type { DescribedMention } from "./profile.ts";
 import { pairInputs } from "./run-pairs.ts";
 import { isMentionKind } from "./spans.ts";
 
@@ -17,24 +18,27 @@ export interface Network extends Linking {
 
 async function describe(network: Network, { passage, spans, states }: Encoded): Promise<Described> {
   const pairs = attachmentPairs(passage, spans);
+  const inputs = pairInputs(pairs);
   const output = await network.describer.run({
     states: floats(states, [passage.words.length]),
     spans: longs(
       spans.flatMap(({ from, to }) => [from, to - 1]),
       [spans.length, 2],
     ),
-    ...pairInputs(pairs),
+    pairs: inputs.pairs,
+    features: inputs.features,
   });
   const attributes = spans.map((): number[] => []);
   for (const { first, second } of chooseAttachments(scored(pairs, output("attachment")))) {
     itemAt(attributes, second).push(first);
   }
   const logits = { presence: output("presence"), change: output("change") };
-  const mentions = spans.flatMap(({ from, to, kind }, span) =>
-    isMentionKind(kind)
-      ? [{ from, to, kind, span, attributes: itemAt(attributes, span), ...stateOf(span, logits) }]
-      : [],
-  );
+  const mentions: DescribedMention[] = [];
+  spans.forEach(({ from, to, kind }, span) => {
+    if (!isMentionKind(kind)) return;
+    const { presence, change } = stateOf(span, logits);
+    mentions.push({ from, to, kind, span, attributes: itemAt(attributes, span), presence, change });
+  });
   return { passage, spans, mentions, vectors: output("vectors") };
 }
 

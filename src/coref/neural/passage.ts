@@ -1,5 +1,4 @@
 import { matchesOf } from "../../matches-of.ts";
-import { lowerCaseOf } from "../../memoize.ts";
 import type { SectionedText, SectionKind } from "../../report/section.ts";
 import { findSentences, type Sentence } from "../../report/sentences.ts";
 import { indexable, type Span } from "../../report/span.ts";
@@ -42,12 +41,12 @@ export function toPassage(document: SectionedText): Passage {
   const sentences = ordered.map(({ start, end, section, subheading }, sentence) => {
     const from = words.length;
     for (const { 0: text, index } of matchesOf(plain.slice(start, end), WORD)) {
-      words.push({ start: start + index, end: start + index + text.length, text, lower: lowerCaseOf(text), sentence });
+      words.push({ start: start + index, end: start + index + text.length, text, lower: text.toLowerCase(), sentence });
     }
     // A tokenizer drops line breaks, so a sentence that only a line break ends gets a full stop of no length.
     if (!STOPS.has(words.at(-1)?.text ?? "")) words.push({ start: end, end, text: ".", lower: ".", sentence });
     const heading = subheading ? plain.slice(subheading.start, subheading.end).toLowerCase().match(WORD) : null;
-    return { from, to: words.length, section: section.kind, subheading: heading?.map(lowerCaseOf) ?? [] };
+    return { from, to: words.length, section: section.kind, subheading: heading ?? [] };
   });
   return { words, sentences };
 }

@@ -1,5 +1,6 @@
 import type { Tensor } from "onnxruntime-node";
 import { itemAt } from "../../item-at.ts";
+import { remember } from "../../memoize.ts";
 import type { Pair } from "./attachments.ts";
 import { floats, type Graph, longs } from "./graph.ts";
 
@@ -11,41 +12,51 @@ interface SpanInputs {
   vectors: Float32Array;
   /** For each span, the span of its site, or -1. */
   sites: number[];
+  spanOf(mention: number): number;
 }
 
-export function pairInputs(pairs: readonly Pair[]): Record<string, Tensor> {
+/** `numberOf` gives the graph's number for a span. */
+export function pairInputs(
+  pairs: readonly Pair[],
+  numberOf: (span: number) => number = (span) => span,
+): { pairs: Tensor; features: Tensor } {
   // ONNX Runtime's int8 operators refuse an empty tensor, so there is always one pair.
   const some = pairs.length > 0 ? pairs : [{ first: 0, second: 0, features: Uint8Array.of(0) }];
   const width = itemAt(some, 0).features.length;
-  const [ends, all] = [new Int32Array(2 * some.length), new Uint8Array(width * some.length)];
+  const ends: number[] = [];
+  const all = Buffer.allocUnsafe(width * some.length);
   some.forEach(({ first, second, features }, at) => {
-    ends[2 * at] = first;
-    ends[2 * at + 1] = second;
+    ends.push(numberOf(first), numberOf(second));
     all.set(features, at * width);
   });
   return { pairs: longs(ends, [some.length, 2]), features: longs(all, [some.length, width]) };
 }
 
 /** The pairs with only the spans that they and their sites name, numbered anew. */
-function linkerInputs(pairs: readonly Pair[], { vectors, sites }: SpanInputs): Record<string, Tensor> {
+function linkerInputs(pairs: readonly Pair[], { vectors, sites, spanOf }: SpanInputs): Record<string, Tensor> {
   const numbers = new Map<number, number>();
-  const numberOf = (span: number): number => numbers.get(span) ?? numbers.set(span, numbers.size).size - 1;
-  const own = pairs.map(({ first, second, features }) => ({
-    first: numberOf(first),
-    second: numberOf(second),
-    features,
-  }));
+  const next = (): number => numbers.size;
+  const inputs = pairInputs(pairs, (mention) => remember(numbers, spanOf(mention), next));
   const ownSites: number[] = [];
   // The loop also meets the sites that it adds.
-  for (const span of numbers.keys()) ownSites.push(itemAt(sites, span) < 0 ? -1 : numberOf(itemAt(sites, span)));
+  for (const span of numbers.keys()) {
+    const site = itemAt(sites, span);
+    ownSites.push(site < 0 ? -1 : remember(numbers, site, next));
+  }
   const width = vectors.length / sites.length;
   const ownVectors = new Float32Array(numbers.size * width);
-  for (const [span, number] of numbers)
+  numbers.forEach((number, span) => {
     ownVectors.set(vectors.subarray(span * width, (span + 1) * width), number * width);
-  return { vectors: floats(ownVectors, [numbers.size]), sites: longs(ownSites, [numbers.size]), ...pairInputs(own) };
+  });
+  return {
+    vectors: floats(ownVectors, [numbers.size]),
+    sites: longs(ownSites, [numbers.size]),
+    pairs: inputs.pairs,
+    features: inputs.features,
+  };
 }
 
-/** The linker's score for each pair of spans. */
+/** The linker's score for each pair of mentions. */
 export async function runLinker(
   linker: Graph,
   pairs: readonly Pair[],

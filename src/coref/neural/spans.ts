@@ -1,10 +1,12 @@
 import { itemAt } from "../../item-at.ts";
 import { ATTRIBUTE_KINDS, MENTION_KINDS, type MentionKind } from "../annotation.ts";
+import { likeliest } from "./decode.ts";
 import type { Passage, WordRange } from "./passage.ts";
 
 /** The span scorer's classes, after class 0, which is "no span". */
 export const SPAN_KINDS = [...MENTION_KINDS, ...ATTRIBUTE_KINDS] as const;
 export type SpanKind = (typeof SPAN_KINDS)[number];
+const CLASSES = SPAN_KINDS.length + 1;
 
 /** Longer than all but one in a thousand labelled spans. A longer one is learnt by its last words. */
 export const MAX_SPAN_WORDS = 18;
@@ -32,28 +34,32 @@ interface Proposal extends KindedSpan {
   score: number;
 }
 
+/** The probability that any of the spans which end at a word is one. `offset` is where those start. */
+function totalAt(probabilities: Float32Array, offset: number, reach: number): number {
+  let total = 0;
+  for (let width = 0; width < reach; width++) total += 1 - (probabilities[offset + width * CLASSES] ?? 1);
+  return total;
+}
+
 /**
  * The spans that end at one word. Doubt about where a span starts, or about its kind, must not lose the span:
  * so the likeliest is scored with the probability of all its rivals as well.
  */
 function proposalsAt(
-  { to, reach, offset }: { to: number; reach: number; offset: number },
+  { to, reach, offset, total }: { to: number; reach: number; offset: number; total: number },
   probabilities: Float32Array,
 ): Proposal[] {
-  const classes = SPAN_KINDS.length + 1;
   const proposals: Proposal[] = [];
-  let total = 0;
   for (let width = 0; width < reach; width++) {
-    const at = offset + width * classes;
+    const at = offset + width * CLASSES;
     const score = 1 - itemAt(probabilities, at);
-    total += score;
     if (score < SPAN_THRESHOLD / MAX_SPAN_WORDS) continue;
-    const byKind = probabilities.subarray(at + 1, at + classes);
-    proposals.push({ from: to - 1 - width, to, kind: itemAt(SPAN_KINDS, byKind.indexOf(Math.max(...byKind))), score });
+    const kind = itemAt(SPAN_KINDS, likeliest(probabilities, at + 1, SPAN_KINDS.length));
+    proposals.push({ from: to - 1 - width, to, kind, score });
   }
-  if (total < SPAN_THRESHOLD) return [];
-  proposals.sort((a, b) => b.score - a.score);
-  return proposals.map((proposal, rank) => (rank === 0 ? { ...proposal, score: Math.min(total, 1) } : proposal));
+  const [best] = proposals.sort((a, b) => b.score - a.score);
+  if (best) best.score = Math.min(total, 1);
+  return proposals;
 }
 
 function clash(a: WordRange, b: WordRange, nested: boolean): boolean {
@@ -67,11 +73,16 @@ export function chooseSpans(
   window: WordRange,
   { probabilities, nested }: { probabilities: Float32Array; nested: boolean },
 ): KindedSpan[] {
-  const stride = MAX_SPAN_WORDS * (SPAN_KINDS.length + 1);
+  const stride = MAX_SPAN_WORDS * CLASSES;
+  if (probabilities.length < (window.to - window.from) * stride) {
+    throw new RangeError(`${probabilities.length} probabilities are too few for ${window.to - window.from} words`);
+  }
   const proposals: Proposal[] = [];
   for (let last = window.from; last < window.to; last++) {
-    const word = { to: last + 1, reach: reachOf(passage, window, last), offset: (last - window.from) * stride };
-    proposals.push(...proposalsAt(word, probabilities));
+    const reach = reachOf(passage, window, last);
+    const offset = (last - window.from) * stride;
+    const total = totalAt(probabilities, offset, reach);
+    if (total >= SPAN_THRESHOLD) proposals.push(...proposalsAt({ to: last + 1, reach, offset, total }, probabilities));
   }
   const chosen: KindedSpan[] = [];
   for (const { from, to, kind, score } of proposals.sort((a, b) => b.score - a.score)) {
@@ -81,21 +92,26 @@ export function chooseSpans(
   return chosen.sort((a, b) => a.from - b.from || a.to - b.to);
 }
 
-function bitsOf(probability: number): number {
-  return probability > 0 ? -probability * Math.log(probability) * Math.LOG2E : 0;
+/** Below this, `-(1 - p) ln(1 - p)` is `p - p² / 2` to twelve places, which spares most spans a logarithm. */
+const SLIGHT = 1e-4;
+
+/** The entropy of a yes or no. */
+function bitsOf(yes: number): number {
+  if (yes <= 0 || yes >= 1) return 0;
+  const ofNo = yes < SLIGHT ? yes - (yes * yes) / 2 : (yes - 1) * Math.log(1 - yes);
+  return (ofNo - yes * Math.log(yes)) * Math.LOG2E;
 }
 
 /** The sum, over every span that a window may hold, of the entropy of whether it is a mention. */
 export function mentionEntropy(passage: Passage, window: WordRange, probabilities: Float32Array): number {
-  const classes = SPAN_KINDS.length + 1;
   let bits = 0;
   for (let last = window.from; last < window.to; last++) {
     const reach = reachOf(passage, window, last);
     for (let width = 0; width < reach; width++) {
-      const at = ((last - window.from) * MAX_SPAN_WORDS + width) * classes;
+      const at = ((last - window.from) * MAX_SPAN_WORDS + width) * CLASSES;
       let mention = 0;
       for (let kind = 1; kind <= MENTION_KINDS.length; kind++) mention += probabilities[at + kind] ?? 0;
-      bits += bitsOf(mention) + bitsOf(1 - mention);
+      bits += bitsOf(mention);
     }
   }
   return bits;

@@ -1,4 +1,4 @@
-import { memoize } from "../../memoize.ts";
+import { memoize, memoizeWords } from "../../memoize.ts";
 import { stem, type Term, type Terms } from "../terms.ts";
 import { type Bag, bagOf } from "./bag.ts";
 import { familiesOf } from "./families.ts";
@@ -8,7 +8,7 @@ import { type Groups, groupsOfWord, IGNORED, ORDINALS } from "./feature-words.ts
 const ROOT =
   /^(?:pneumo?|hyper|hypo|inter|intra|extra|retro|supra|infra|peri|para|osteo|hydro|hemo|micro|spondylo)?.{0,5}/;
 /** Reports use a few thousand words, but there is no end to their names and numbers. */
-const MOST_ENTRIES = 40_000;
+const MOST_ENTRIES = 20_000;
 
 /** What pair features need of a word. */
 export interface Lexeme {
@@ -56,20 +56,17 @@ function createVocabulary(terms: Terms): Vocabulary {
   return {
     numberOf,
     isFull: () => entries > MOST_ENTRIES,
-    lexemeOf: memoize((word) => {
-      entries++;
-      return {
-        text: word,
-        stem: stem(word),
-        stemNumber: numberOf(stem(word)),
-        root: rootOf(word),
-        headRoot: rootOf(stem(word)),
-        isContent: isContent(word),
-        counts: /\d/.test(word) || ORDINALS.has(word),
-        groups: groupsOfWord(word),
-        families: familiesOf(word),
-      };
-    }),
+    lexemeOf: memoizeWords((word) => ({
+      text: word,
+      stem: stem(word),
+      stemNumber: numberOf(stem(word)),
+      root: rootOf(word),
+      headRoot: rootOf(stem(word)),
+      isContent: isContent(word),
+      counts: /\d/.test(word) || ORDINALS.has(word),
+      groups: groupsOfWord(word),
+      families: familiesOf(word),
+    })),
     senseOf: memoize(({ concept, kind, organ }) => ({
       concept: numberOf(concept),
       isPlace: kind === "anatomy",

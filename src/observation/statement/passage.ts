@@ -1,6 +1,5 @@
 import { type Annotation, type Attribute, chainsOf, type Mention } from "../../coref/annotation.ts";
-import type { SectionedText } from "../../report/section.ts";
-import { findSentences, type Sentence } from "../../report/sentences.ts";
+import type { Sentence } from "../../report/sentences.ts";
 import { byPosition, indexable, type Span } from "../../report/span.ts";
 import { DEFINITE } from "../vocabulary/grammar.ts";
 import { blank } from "../words.ts";
@@ -32,11 +31,10 @@ export interface Passage {
 const REACH = 200;
 
 /** A passage for each mention of a finding or device in a section that is read, in reading order. */
-export function findPassages(document: SectionedText, annotation: Annotation): Passage[] {
-  const plain = indexable(document.text);
+export function findPassages(text: string, sentences: readonly Sentence[], annotation: Annotation): Passage[] {
+  const plain = indexable(text);
   const cut = (start: number, end: number) => plain.slice(start, Math.min(end, start + REACH));
   const cutBack = (start: number, end: number) => plain.slice(Math.max(start, end - REACH), end);
-  const sentences = findSentences(document);
   const linked = new Map(annotation.links?.map((link) => [annotation.mentions[link.mention], link.agreement]));
   const mentions = annotation.mentions.filter(({ kind }) => kind !== "anatomy").sort(byPosition);
   const attributes = annotation.attributes.toSorted(byPosition);

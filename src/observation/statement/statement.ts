@@ -101,6 +101,7 @@ function readStatement(passage: Passage, written: string, context: Context): Sta
     ((side === "left" || side === "right") && side !== sideOf(naming?.concept.name ?? "")) ||
     sites.some((site) => siteLimits(site, naming)) ||
     (sites.length === 0 && side === null && subjectLimits(passage.subject, around.subject, naming));
+  const { sizes, priorSizes } = sizesOf(passage);
   const head = words[headEnd(words) - 1] ?? "";
   return {
     passage,
@@ -116,7 +117,8 @@ function readStatement(passage: Passage, written: string, context: Context): Sta
     organs: organsOf(own.length > 0 || LIST.test(passage.subheading) ? own : around.places, naming),
     side,
     ownsSide: ownSide !== null,
-    ...sizesOf(passage),
+    sizes,
+    priorSizes,
     qualifiers,
     isLimited: isNegative && (qualifiers.length > 0 || isLocal),
   };
