@@ -55,7 +55,7 @@ async function run(input: string, name: string, killAt = Number.POSITIVE_INFINIT
   });
   const ended = once(child, "close");
   while (!(await Promise.race([ended, sleep(SAMPLE_MS)]))) {
-    megabytes = Math.max(megabytes, megabytesOf(child.pid ?? 0));
+    megabytes = Math.max(megabytes, megabytesOf(child.pid ?? 0).resident);
     if ((statSync(`${output}.partial`, { throwIfNoEntry: false })?.size ?? 0) >= killAt) child.kill("SIGKILL");
   }
   if (!child.killed && !/^ +\d+ rows$/m.test(said)) throw new Error(said);

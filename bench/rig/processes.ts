@@ -30,8 +30,19 @@ export function cpuSecondsOf(pid: number): number {
   return ticks.reduce((sum, count) => sum + Number(count), 0) / TICKS_PER_SECOND;
 }
 
-/** Resident, of the process and its children. Pages that they share count once for each. */
-export function megabytesOf(pid: number): number {
+export interface Megabytes {
+  /** What the processes have written: heaps, stacks and buffers. A leak shows here. */
+  anonymous: number;
+  /** That, and the pages of programs and libraries, which they share and which the system drops as it likes. */
+  resident: number;
+}
+
+/** Of the process and its children. */
+export function megabytesOf(pid: number): Megabytes {
   const statuses = [pid, ...childrenOf(pid)].map((each) => fileOf(each, "status"));
-  return statuses.reduce((sum, status) => sum + (Number(/^VmRSS:\s+(\d+)/m.exec(status)?.[1] ?? 0) * 1024) / 1e6, 0);
+  const ofEach = (field: string): number[] =>
+    statuses.map((status) => (Number(new RegExp(`^${field}:\\s+(\\d+)`, "m").exec(status)?.[1] ?? 0) * 1024) / 1e6);
+  const anonymous = ["RssAnon", "RssShmem", "VmSwap"].flatMap(ofEach).reduce((sum, megabytes) => sum + megabytes);
+  // All run the same program, so the one with the most file pages stands for them all.
+  return { anonymous, resident: anonymous + Math.max(...ofEach("RssFile")) };
 }

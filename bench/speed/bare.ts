@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { extname } from "node:path";
+import { PROMPT_RELEASE } from "../../services/inference/worker.ts";
 import { itemAt } from "../../src/item-at.ts";
 import type { BareReply, BareRequest } from "./bare-main.ts";
 import type { RealReport } from "./reports.ts";
@@ -36,7 +37,13 @@ function ask(child: ChildProcess, request: BareRequest): Promise<BareReply> {
  * can then make the same runs, on the same sessions, with nothing between them.
  */
 export async function openBare(reports: readonly RealReport[], cores: number): Promise<Bare> {
-  const shares = Array.from({ length: cores }, () => ({ child: fork(MAIN), reports: [] as number[], length: 0 }));
+  // The allocator is set as a worker's is, which spares ONNX Runtime page faults.
+  const env = { ...PROMPT_RELEASE, ...process.env };
+  const shares = Array.from({ length: cores }, () => ({
+    child: fork(MAIN, { env }),
+    reports: [] as number[],
+    length: 0,
+  }));
   for (const [at, { text }] of reports.entries()) {
     const lightest = shares.reduce((a, b) => (b.length < a.length ? b : a));
     lightest.reports.push(at);

@@ -4,7 +4,7 @@ import { allOf, drainCluster, prepareCluster } from "../rig/cluster.ts";
 import { Engine } from "../rig/engine.ts";
 import { reportMessage } from "../rig/messages.ts";
 import { percentile } from "../rig/percentile.ts";
-import { megabytesOf } from "../rig/processes.ts";
+import { type Megabytes, megabytesOf } from "../rig/processes.ts";
 import type { Service } from "../rig/service.ts";
 import { onSite } from "../rig/site.ts";
 import type { RealReport } from "./reports.ts";
@@ -12,40 +12,38 @@ import { atMost, type Row } from "./rows.ts";
 
 const MOST_GROWTH = 1.1;
 const MOST_MEGABYTES = 600;
-/** What a message leaves behind matters here, not how long the model takes over it. */
-const SHORTEST_REPORTS = 100;
 const ROUNDS = 50;
 const SAMPLE_MS = 1000;
 
 interface Usage {
-  /** Medians, as the heap rises and falls between collections. */
+  /** Anonymous memory, as medians, since the heap rises and falls between collections. */
   early: number;
   late: number;
+  /** Resident memory. */
   peak: number;
 }
 
 /**
- * Sends the messages through all five services in equal rounds, each drained before the next, and compares resident
- * memory in the round that ends the first tenth with that in the last.
+ * Sends the messages through all five services in equal rounds, each drained before the next, and compares their memory
+ * in the round that ends the first tenth with that in the last.
  */
-export function memoryRows(reports: readonly RealReport[], messages: number): Promise<Row[]> {
-  const texts = reports.map(({ text }) => text).sort((a, b) => a.length - b.length);
+export function memoryRows(reports: readonly RealReport[], messages: number, workers: number): Promise<Row[]> {
   const size = Math.ceil(messages / ROUNDS);
   const messageAt = (serial: number): Buffer => {
-    const text = itemAt(texts, serial % Math.min(SHORTEST_REPORTS, texts.length));
+    const { text } = itemAt(reports, serial % reports.length);
     return reportMessage({ serial, accession: `A${serial}`, patient: `P${serial}`, status: "F", text });
   };
   return onSite(async (site) => {
-    const cluster = await prepareCluster(site, ["--workers", "1", "--threads", "1"]);
+    const cluster = await prepareCluster(site, ["--workers", String(workers), "--threads", "1"]);
     const services = allOf(cluster);
     await Promise.all(services.map((service) => service.start()));
-    const rounds: number[][][] = [];
+    const rounds: Megabytes[][][] = [];
     for (let round = 0; round < ROUNDS; round++) {
       const feed = Array.from({ length: size }, (_, at) => messageAt(round * size + at));
       const passing = new Engine(cluster.gateway).sendAll(feed).then(() => drainCluster(cluster, SAMPLE_MS));
       const samples = await sampleDuring(passing, services);
       rounds.push(samples);
-      console.error(`${(round + 1) * size} messages: ${samples.map((each) => percentile(each, 50).toFixed(0))} MB`);
+      console.error(`${(round + 1) * size} messages: ${samples.map((each) => medianOf(each).toFixed(0))} MB`);
     }
     const stored = await cluster.feedback.metric(/^radthread_feedback_messages_total\{outcome="accepted"/);
     if (stored !== ROUNDS * size) throw new Error(`${stored} of ${ROUNDS * size} messages were accepted`);
@@ -54,8 +52,8 @@ export function memoryRows(reports: readonly RealReport[], messages: number): Pr
 }
 
 /** Each service's megabytes, once a second. */
-async function sampleDuring(work: Promise<void>, services: Service[]): Promise<number[][]> {
-  const samples = services.map((): number[] => []);
+async function sampleDuring(work: Promise<void>, services: Service[]): Promise<Megabytes[][]> {
+  const samples = services.map((): Megabytes[] => []);
   const done = work.then(() => true);
   do {
     for (const [at, service] of services.entries()) itemAt(samples, at).push(megabytesOf(service.pid()));
@@ -63,9 +61,19 @@ async function sampleDuring(work: Promise<void>, services: Service[]): Promise<n
   return samples;
 }
 
-function usageOf(rounds: number[][]): Usage {
-  const medianOf = (round: number): number => percentile(itemAt(rounds, round - 1), 50);
-  return { early: medianOf(ROUNDS / 10), late: medianOf(ROUNDS), peak: percentile(rounds.flat(), 100) };
+function medianOf(samples: Megabytes[]): number {
+  return percentile(
+    samples.map(({ anonymous }) => anonymous),
+    50,
+  );
+}
+
+function usageOf(rounds: Megabytes[][]): Usage {
+  const peak = percentile(
+    rounds.flat().map(({ resident }) => resident),
+    100,
+  );
+  return { early: medianOf(itemAt(rounds, ROUNDS / 10 - 1)), late: medianOf(itemAt(rounds, ROUNDS - 1)), peak };
 }
 
 function rowsOf(service: string, { early, late, peak }: Usage, size: number): Row[] {

@@ -32,7 +32,7 @@ export async function openNetworks(folder: string, engine: Engine): Promise<Netw
     const runWindow = await shelf.encoder(files.encoder);
     const terms = await shelf.terms(files.terms);
     const describer = await shelf.graph(files.describer);
-    const linker = await shelf.graph(files.linker);
+    const linker = await shelf.linker(files.linker);
     return {
       content: [nested, FILE_ROLES.map((role) => manifest.checksums[files[role]]), ...(design ? [design] : [])],
       async annotate(reading, signal) {

@@ -11,7 +11,7 @@ export interface Graph {
 export interface GraphOptions {
   threads: number;
   device?: Device;
-  /** Keep what the largest run needed for the next, which is faster. Only where the input's size has a bound. */
+  /** Keep what the largest run needed for the next. Without it, graphs reuse each other's memory. */
   keepsMemory?: boolean;
 }
 

@@ -7,13 +7,14 @@ const { root } = protobuf.parse(`
   message Model { optional int64 irVersion = 1; optional Graph graph = 7; repeated bytes opsets = 8; repeated bytes functions = 25; }
   message Graph { repeated Node nodes = 1; optional string name = 2; repeated bytes initializers = 5; repeated bytes inputs = 11; repeated bytes outputs = 12; }
   message Node { repeated string inputs = 1; repeated string outputs = 2; optional string op = 4; repeated bytes attributes = 5; optional string domain = 7; }
-  message Attribute { optional string name = 1; optional int64 value = 3; optional int32 type = 20; }
+  message Attribute { optional string name = 1; optional int64 value = 3; repeated int64 values = 8; optional int32 type = 20; }
   message Value { optional string name = 1; }
 `);
 const MODEL = root.lookupType("Model");
 const ATTRIBUTE = root.lookupType("Attribute");
 const VALUE = root.lookupType("Value");
 const INTEGER_ATTRIBUTE = 2;
+const INTEGERS_ATTRIBUTE = 7;
 
 const bytes = z.array(z.custom<Uint8Array>((value) => value instanceof Uint8Array));
 const nodeSchema = z.object({
@@ -32,6 +33,10 @@ export type Producer = (value: string | undefined, op: string) => OnnxNode | und
 
 export function integerAttribute(name: string, value: number): Uint8Array {
   return ATTRIBUTE.encode({ name, value, type: INTEGER_ATTRIBUTE }).finish();
+}
+
+export function integersAttribute(name: string, values: number[]): Uint8Array {
+  return ATTRIBUTE.encode({ name, values, type: INTEGERS_ATTRIBUTE }).finish();
 }
 
 /** The nodes, in their order, that these values depend on. */

@@ -6,6 +6,7 @@ import { toFloatGraph } from "./float-graph.ts";
 import { type Graph, type GraphOptions, openGraph } from "./graph.ts";
 import { inPaddedBatches } from "./padded-batches.ts";
 import type { Passage } from "./passage.ts";
+import { withSlicedSums } from "./sliced-sums.ts";
 import { createTokenizer } from "./tokenizer.ts";
 import { toWindows } from "./windows.ts";
 
@@ -13,6 +14,7 @@ import { toWindows } from "./windows.ts";
 export interface Shelf {
   terms(name: string): Promise<Terms>;
   graph(name: string): Promise<Graph>;
+  linker(name: string): Promise<Graph>;
   encoder(name: string): Promise<RunWindow>;
   /** Members with the same tokenizer and terms get the same function, by which they share a passage's windows. */
   windows(tokenizer: string, terms: string): Promise<SpanFinder["windowsOf"]>;
@@ -28,8 +30,9 @@ export function openShelf(read: (name: string) => Promise<Buffer>, { threads, de
   }
   const terms = memoize(async (name: string) => indexTerms(parseTerms(String(await read(name)))));
   const graph = memoize(async (name: string) => open(await read(name), { threads }));
+  const linker = memoize(async (name: string) => open(withSlicedSums(await read(name)), { threads }));
   const encoder = memoize(async (name: string) => {
-    if (precision === "int8") return oneByOne(await open(await read(name), { threads, keepsMemory: true }));
+    if (precision === "int8") return oneByOne(await graph(name));
     const float = await open(toFloatGraph(await read(name)), { threads, device, keepsMemory: true }).catch(
       (cause: unknown) => {
         throw device === "cuda" ? cudaError(String(cause).replace(/\s+/g, " ").slice(-300), cause) : cause;
@@ -47,6 +50,7 @@ export function openShelf(read: (name: string) => Promise<Buffer>, { threads, de
   return {
     terms,
     graph,
+    linker,
     encoder,
     windows: (tokenizerName, termsName) => windows(tokenizerName)(termsName),
     async close() {
