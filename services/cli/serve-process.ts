@@ -8,11 +8,9 @@ import type { Context } from "./serve-stream.ts";
 import type { Settings } from "./settings.ts";
 
 /** What every process that keeps running has: a log, a lifetime, metrics, and HTTP that is not yet listening. */
-export function prepareProcess(
-  service: string,
-  settings: Settings,
-  defaultLevel: LevelWithSilent = "info",
-): Context & { http: FastifyInstance } {
+export type Stage = Context & { http: FastifyInstance };
+
+export function prepareProcess(service: string, settings: Settings, defaultLevel: LevelWithSilent = "info"): Stage {
   const log = createLog(settings.logLevel ?? defaultLevel).child({ service });
   const lifetime = new Lifetime(log);
   const registry = new Registry();

@@ -1,4 +1,3 @@
-import type { FastifyInstance } from "fastify";
 import type { Annotator } from "../../src/coref/annotation.ts";
 import { type Lexicon, loadLexicon } from "../../src/observation/lexicon.ts";
 import { encodeMessage } from "../../src/stream/records.ts";
@@ -8,9 +7,9 @@ import { withoutExamples } from "../delivery/without-examples.ts";
 import { guardHost } from "../feedback/host-guard.ts";
 import { startGateway } from "../gateway/gateway.ts";
 import { REMOTE_CONCURRENCY } from "../processor/settings.ts";
-import { type Context, openInbox, openKafka } from "./serve-stream.ts";
+import type { Stage } from "./serve-process.ts";
+import { openInbox, openKafka } from "./serve-stream.ts";
 
-type Stage = Context & { http: FastifyInstance };
 type Parts = { stream: Stream; annotator: Annotator; lexicon: Lexicon };
 
 /** The ports that it opened, besides HTTP's. */

@@ -13,10 +13,15 @@ const REPORTS = ["No pneumothorax.", "A left effusion. It is small.", "A 7 mm no
   reportFromText(text),
 );
 
-async function startPool(model: object, most = 1) {
+async function startPool(model: object, most = 1, bulkCharacters?: number) {
   const batches: number[] = [];
   const events = { onBatch: (waits: number[]) => batches.push(waits.length) };
-  const pool = new WorkerPool({ model: { members: [MEMBER], threads: 1, ...model }, queueLimit: 99, events });
+  const pool = new WorkerPool({
+    model: { members: [MEMBER], threads: 1, ...model },
+    queueLimit: 99,
+    bulkCharacters,
+    events,
+  });
   onTestFinished(() => pool.close());
   await pool.start(() => ({ least: 1, most }));
   const signalFirst = (signal: NodeJS.Signals) => process.kill([...pool.fleet.serving.keys()][0].pid, signal);
@@ -34,6 +39,15 @@ test("on the float path what waits goes as one batch, and apart if that kills it
   signalFirst("SIGKILL");
   expect(await Promise.all(calls)).toEqual(together);
   expect(batches).toEqual([1, 2, 1, 1]);
+});
+
+test("bulk work goes in batches that shrink with the backlog, and each report gets what it gets alone", async () => {
+  const reports = Array.from({ length: 16 }, (_, at) => reportFromText(`A ${at + 10} mm nodule. It is new.`));
+  const [alone, bulk] = [await startPool({}), await startPool({}, 1, 4 * reports[0].text.length)];
+  const annotateAll = ({ pool }) => Promise.all(reports.map((report) => pool.annotate(report)));
+  expect(await annotateAll(bulk)).toEqual(await annotateAll(alone));
+  expect(bulk.batches).toEqual([1, 4, 4, 3, 2, 1, 1]);
+  expect(alone.batches).toEqual(reports.map(() => 1));
 });
 
 test("a backlog brings another worker, and a cancelled report is left unfinished", async () => {

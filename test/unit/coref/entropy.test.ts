@@ -25,3 +25,9 @@ test("doubt about a mention's kind, about an attribute, or about a span that can
   expect(entropyOf([1, 0, { finding: 0.5, device: 0.5 }], [0, 0, { none: 0.5, size: 0.5 }])).toBe(0);
   expect(entropyOf([0, 1, { none: 0.5, finding: 0.5 }])).toBe(0);
 });
+
+test.each([1e-9, 0.99e-4, 1.01e-4, 0.01, 0.999])("a span with a probability of %s adds its exact entropy", (share) => {
+  const yes = Math.fround(share);
+  const exact = -(yes * Math.log(yes) + (1 - yes) * Math.log1p(-yes)) / Math.LN2;
+  expect(entropyOf([1, 0, { finding: yes }])).toBeCloseTo(exact, 11);
+});

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { Tokenizer } from "tokenizers";
 import { describe, expect, test } from "vitest";
 import { readManifest } from "../../../src/coref/manifest.ts";
 import { augmentPassage } from "../../../src/coref/neural/augment.ts";
@@ -29,6 +30,18 @@ const linksOf = ({ members, offsets, antecedents }) =>
   antecedents.labels.map((_, pair) =>
     antecedents.spans.slice(2 * pair, 2 * pair + 2).map((row) => members.slice(offsets[row], offsets[row + 1])),
   );
+
+test("passages that are tokenized at once get each word's own ids, and at least one", async () => {
+  const json = readFileSync(packageFile("models", members[0].files.tokenizer), "utf8");
+  const [fresh, native] = [await createTokenizer(json), Tokenizer.fromString(json)];
+  native.disablePadding();
+  const passages = ["Pneumoperitoneum at L4-5.", "No pneumoperitoneum at \u200b L4."].map(passageOf);
+  const tokenized = await Promise.all(passages.map(({ words }) => fresh(words)));
+  for (const [at, { words }] of passages.entries()) {
+    const alone = await Promise.all(words.map(({ text }) => native.encode(text === "\u200b" ? "-" : text)));
+    expect(tokenized[at].pieces).toEqual(alone.map((encoding) => encoding.getIds().slice(1, -1)));
+  }
+});
 
 describe("a passage", () => {
   test("leaves out the history and the headings, and stops a sentence that only a line break ends", () => {
