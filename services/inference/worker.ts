@@ -12,7 +12,11 @@ const ANSWER_TIMEOUT_MS = 600_000;
 
 /** V8 and glibc each keep what the largest report needed. Lower limits save more, but cost a page fault for each page. */
 const SMALL_NURSERY = "--max-semi-space-size=4";
-export const PROMPT_RELEASE = { MALLOC_MMAP_THRESHOLD_: String(32 << 20), MALLOC_TRIM_THRESHOLD_: String(64 << 20) };
+export const PROMPT_RELEASE = {
+  MALLOC_MMAP_THRESHOLD_: String(12 << 20),
+  MALLOC_TRIM_THRESHOLD_: String(16 << 20),
+  MALLOC_ARENA_MAX: "1",
+};
 
 /** One child process that holds the model, which blocks its thread while it runs. */
 export class Worker {

@@ -3,8 +3,8 @@ import { integerAttribute, integersAttribute, type OnnxNode, type Producer, rewr
 /** The table with a vector for each value of each pair feature. */
 const FEATURE_TABLE = /\.features\.table$/;
 /** Together they hold a run of the linker. The last takes any more. */
-const SLICES = 8;
-const PAIRS_PER_SLICE = 512;
+const SLICES = 16;
+const PAIRS_PER_SLICE = 256;
 const NO_END = 2 ** 31 - 1;
 
 function slicedSum(sum: OnnxNode, producer: Producer): OnnxNode[] | undefined {

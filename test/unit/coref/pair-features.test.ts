@@ -78,11 +78,11 @@ test("a bag holds and shares what a set does", () => {
 
 test("a linker that sums in slices gives the very scores of the stored one", async () => {
   const bytes = withSlicedSums(read(files.linker));
-  expect(Buffer.from(bytes).includes("/sums7")).toBe(true);
+  expect(Buffer.from(bytes).includes("/sums15")).toBe(true);
   const [stored, sliced] = await Promise.all([read(files.linker), bytes].map((one) => openGraph(one, { threads: 1 })));
   const [spans, features] = [40, 60];
   const spread = (length: number, below: number) => Array.from({ length }, (_, at) => ((at * at) % 10_007) % below);
-  for (const pairs of [1, 512, 513, 4200]) {
+  for (const pairs of [1, 256, 257, 4200]) {
     const inputs = {
       vectors: floats(
         Float32Array.from({ length: spans * 320 }, (_, at) => Math.sin(at)),
