@@ -13,19 +13,12 @@ import { atMost, type Row } from "./rows.ts";
 const MOST_GROWTH = 1.1;
 const MOST_MEGABYTES = 600;
 const ROUNDS = 50;
+const TENTH = ROUNDS / 10;
 const SAMPLE_MS = 1000;
-
-interface Usage {
-  /** Anonymous memory, as medians, since the heap rises and falls between collections. */
-  early: number;
-  late: number;
-  /** Resident memory. */
-  peak: number;
-}
 
 /**
  * Sends the messages through all five services in equal rounds, each drained before the next, and compares their memory
- * in the round that ends the first tenth with that in the last.
+ * in the first tenth of the rounds with that in the last tenth.
  */
 export function memoryRows(reports: readonly RealReport[], messages: number, workers: number): Promise<Row[]> {
   const size = Math.ceil(messages / ROUNDS);
@@ -43,11 +36,15 @@ export function memoryRows(reports: readonly RealReport[], messages: number, wor
       const passing = new Engine(cluster.gateway).sendAll(feed).then(() => drainCluster(cluster, SAMPLE_MS));
       const samples = await sampleDuring(passing, services);
       rounds.push(samples);
-      console.error(`${(round + 1) * size} messages: ${samples.map((each) => medianOf(each).toFixed(0))} MB`);
+      const [median, most] = [50, 100].map((rank) => samples.map((each) => anonymousAt(rank, each).toFixed(0)));
+      console.error(`${(round + 1) * size} messages: median ${median} MB, most ${most} MB`);
     }
     const stored = await cluster.feedback.metric(/^radthread_feedback_messages_total\{outcome="accepted"/);
     if (stored !== ROUNDS * size) throw new Error(`${stored} of ${ROUNDS * size} messages were accepted`);
-    return services.flatMap(({ name }, at) => rowsOf(name, usageOf(rounds.map((round) => itemAt(round, at))), size));
+    return services.flatMap(({ name }, at) => {
+      const own = rounds.map((round) => itemAt(round, at));
+      return [growthRow(name, own, size), peakRow(name, own.flat())];
+    });
   });
 }
 
@@ -61,31 +58,31 @@ async function sampleDuring(work: Promise<void>, services: Service[]): Promise<M
   return samples;
 }
 
-function medianOf(samples: Megabytes[]): number {
+function anonymousAt(rank: number, samples: Megabytes[]): number {
   return percentile(
     samples.map(({ anonymous }) => anonymous),
-    50,
+    rank,
   );
 }
 
-function usageOf(rounds: Megabytes[][]): Usage {
+/** A small heap swings by half between collections, so single readings say little, and the tops are compared. */
+function growthRow(service: string, rounds: Megabytes[][], size: number): Row {
+  const early = anonymousAt(100, rounds.slice(0, TENTH).flat());
+  const late = anonymousAt(100, rounds.slice(-TENTH).flat());
+  const [few, many] = [TENTH, ROUNDS].map((count) => (count * size).toLocaleString("en-US"));
+  const detail = `${late.toFixed(0)} MB over ${early.toFixed(0)} MB`;
+  return atMost(MOST_GROWTH, `${service}: memory after ${many} messages over that after ${few}`, late / early, detail);
+}
+
+function peakRow(service: string, samples: Megabytes[]): Row {
   const peak = percentile(
-    rounds.flat().map(({ resident }) => resident),
+    samples.map(({ resident }) => resident),
     100,
   );
-  return { early: medianOf(itemAt(rounds, ROUNDS / 10 - 1)), late: medianOf(itemAt(rounds, ROUNDS - 1)), peak };
-}
-
-function rowsOf(service: string, { early, late, peak }: Usage, size: number): Row[] {
-  const [few, many] = [(size * ROUNDS) / 10, size * ROUNDS].map((count) => count.toLocaleString("en-US"));
-  const detail = `${late.toFixed(0)} MB over ${early.toFixed(0)} MB`;
-  return [
-    atMost(MOST_GROWTH, `${service}: memory after ${many} messages over that after ${few}`, late / early, detail),
-    {
-      measure: `${service}: most memory`,
-      result: `${peak.toFixed(0)} MB`,
-      mark: `under ${MOST_MEGABYTES} MB`,
-      holds: peak < MOST_MEGABYTES,
-    },
-  ];
+  return {
+    measure: `${service}: most memory`,
+    result: `${peak.toFixed(0)} MB`,
+    mark: `under ${MOST_MEGABYTES} MB`,
+    holds: peak < MOST_MEGABYTES,
+  };
 }
