@@ -14,6 +14,8 @@ const MOST_GROWTH = 1.1;
 const MOST_MEGABYTES = 600;
 const ROUNDS = 50;
 const TENTH = ROUNDS / 10;
+/** In so many rounds a service still holds the garbage of its start, which would hide growth. */
+const SETTLING = 2;
 const SAMPLE_MS = 1000;
 
 /**
@@ -67,7 +69,7 @@ function anonymousAt(rank: number, samples: Megabytes[]): number {
 
 /** A small heap swings by half between collections, so single readings say little, and the tops are compared. */
 function growthRow(service: string, rounds: Megabytes[][], size: number): Row {
-  const early = anonymousAt(100, rounds.slice(0, TENTH).flat());
+  const early = anonymousAt(100, rounds.slice(SETTLING, TENTH).flat());
   const late = anonymousAt(100, rounds.slice(-TENTH).flat());
   const [few, many] = [TENTH, ROUNDS].map((count) => (count * size).toLocaleString("en-US"));
   const detail = `${late.toFixed(0)} MB over ${early.toFixed(0)} MB`;

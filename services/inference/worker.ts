@@ -10,10 +10,13 @@ const MAIN = new URL(`./worker-main${extname(import.meta.url)}`, import.meta.url
 /** Only ends a hang: it is far more than the longest report takes on one busy core. */
 const ANSWER_TIMEOUT_MS = 600_000;
 
-/** V8 and glibc each keep what the largest report needed. Lower limits save more, but cost a page fault for each page. */
+/**
+ * V8 and glibc each keep what the largest report needed, and large tensors in glibc's heap leave holes that make it
+ * creep. Those over the limit are mapped apart, at the cost of a page fault for each page.
+ */
 const SMALL_NURSERY = "--max-semi-space-size=4";
 export const PROMPT_RELEASE = {
-  MALLOC_MMAP_THRESHOLD_: String(12 << 20),
+  MALLOC_MMAP_THRESHOLD_: String(2 << 20),
   MALLOC_TRIM_THRESHOLD_: String(16 << 20),
   MALLOC_ARENA_MAX: "1",
 };
