@@ -1,6 +1,7 @@
 import { loadModel, type Model } from "../../src/coref/model.ts";
 import { RadthreadError } from "../../src/error.ts";
 import type { SectionedText } from "../../src/report/section.ts";
+import { tensorSweeper } from "./tensor-sweeper.ts";
 import type { Answer, Failed, WorkerModel, WorkerReply, WorkerRequest } from "./worker-messages.ts";
 
 /** It has mentions, attributes and a chain, so that every graph has run before the first report comes. */
@@ -12,6 +13,7 @@ const WARM_UP: SectionedText = {
 /** About 16,000 tokens, which fill several of the encoder's padded batches. */
 const GPU_BATCH_CHARACTERS = 64_000;
 
+const sweep = tensorSweeper();
 let model: Model | undefined;
 let inHand = new AbortController();
 
@@ -44,6 +46,7 @@ process.on("message", async (request: WorkerRequest) => {
   if (request.kind === "cancel") return inHand.abort();
   const reply = await (request.kind === "load" ? load(request.model).catch(failure) : annotateAll(request.documents));
   process.send?.(reply);
+  sweep();
 });
 process.on("disconnect", () => process.exit());
 // A terminal or systemd signals the whole process group, and the parent needs its workers while it drains.

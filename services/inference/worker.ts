@@ -19,6 +19,8 @@ export const PROMPT_RELEASE = {
   MALLOC_MMAP_THRESHOLD_: String(2 << 20),
   MALLOC_TRIM_THRESHOLD_: String(16 << 20),
   MALLOC_ARENA_MAX: "1",
+  // A small block that waits in one of glibc's caches keeps the holes on each side of it from merging.
+  GLIBC_TUNABLES: "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0",
 };
 
 /** One child process that holds the model, which blocks its thread while it runs. */
