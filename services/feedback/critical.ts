@@ -1,40 +1,32 @@
 import type { Logger } from "pino";
 import { Counter, Gauge, type Registry } from "prom-client";
-import { addReminders, countCritical, findDueReminders } from "../../src/store/critical/findings.ts";
+import { addReminders, countCritical, selectDueReminders } from "../../src/store/critical/findings.ts";
 import { clearCriticalOutbox, readCriticalOutbox } from "../../src/store/critical/outbox.ts";
 import type { Store } from "../../src/store/store.ts";
 import { CRITICAL_EVENTS, encodeCritical } from "../../src/stream/critical.ts";
 import type { Stream } from "../../src/stream/stream.ts";
+import { type Job, type Polled, startJob } from "./background.ts";
 import { emptyLogs } from "./erasure.ts";
-import { type FeedbackSettings, reminderMinutesOf } from "./settings.ts";
+import type { FeedbackSettings } from "./settings.ts";
 
-/** How late a reminder can be, and how soon it finds events that a command or another replica left. */
-const POLL_MS = 5000;
 const RETRY_MS = 1000;
 
 interface Options {
   settings: FeedbackSettings;
+  remindAfterMs: number;
   store: Store;
   stream: Stream;
   registry: Registry;
   log: Logger;
 }
 
-export interface CriticalRelay {
-  /** Says that the store may have a new event. */
-  wake(): void;
-  stop(): Promise<void>;
-}
-
 /**
  * Moves the events of critical findings to `radthread.critical`, and adds the reminders that are due. It takes no turns
  * with the relay of changes, which may be busy with a backfill. Two replicas may publish one event twice, under one id.
  */
-export function startCriticalRelay({ settings, store, stream, registry, log }: Options): CriticalRelay {
+export function startCriticalRelay({ settings, remindAfterMs, store, stream, registry, log }: Options): Job & Polled {
   const events = createMetrics(registry, store);
-  const afterMs = reminderMinutesOf(settings) * 60_000;
-  let running: Promise<void> | undefined;
-  let [isWanted, mayRemind, isFailing] = [false, false, false];
+  let mayRemind = false;
 
   async function relay(): Promise<boolean> {
     const records = await store.read(readCriticalOutbox);
@@ -52,58 +44,51 @@ export function startCriticalRelay({ settings, store, stream, registry, log }: O
   }
 
   async function remind(): Promise<boolean> {
-    mayRemind &&= (await store.read((queries) => findDueReminders(queries, afterMs))).length > 0;
-    if (mayRemind) await store.write((queries) => addReminders(queries, afterMs));
+    mayRemind &&= (await store.read((queries) => selectDueReminders(queries, remindAfterMs).execute())).length > 0;
+    if (mayRemind) await store.write((queries) => addReminders(queries, remindAfterMs));
     return mayRemind;
   }
 
-  async function drain(): Promise<void> {
-    try {
-      while (isWanted) {
-        isWanted = false;
-        if ((await relay()) || (await remind())) isWanted = true;
-      }
-      isFailing = false;
-    } catch (err) {
-      if (!isFailing) log.warn({ err }, "cannot relay the events of critical findings, and will keep trying");
-      isFailing = true;
-    }
-    running = undefined;
-  }
-
-  function start(): Promise<void> {
-    isWanted = true;
-    running ??= drain();
-    return running;
-  }
-
-  let polledAt = performance.now();
-  const timer = setInterval(() => {
-    if (!isFailing && performance.now() - polledAt < Math.min(POLL_MS, afterMs || POLL_MS)) return;
-    [polledAt, mayRemind] = [performance.now(), true];
-    void start();
-  }, RETRY_MS);
-  void start();
+  const job = startJob({
+    step: async () => (await relay()) || remind(),
+    retryMs: RETRY_MS,
+    onFailure: (err, isFirst) =>
+      isFirst && log.warn({ err }, "cannot relay the events of critical findings, and will keep trying"),
+    finishesAtStop: true,
+  });
   return {
-    wake() {
-      if (!isFailing) void start();
+    wake: job.wake,
+    notice({ reminders }) {
+      if (!reminders) return;
+      mayRemind = true;
+      job.wake();
     },
     stop() {
-      clearInterval(timer);
       mayRemind = false;
-      return start();
+      return job.stop();
     },
   };
 }
 
 function createMetrics(registry: Registry, store: Store): Counter<"event"> {
   const registers = [registry];
+  let counting: Promise<Awaited<ReturnType<typeof countCritical>> | undefined> | undefined;
+  /** A scrape collects both gauges at once. */
+  function count(): NonNullable<typeof counting> {
+    counting ??= store
+      .measure(countCritical)
+      .catch(() => undefined)
+      .finally(() => {
+        counting = undefined;
+      });
+    return counting;
+  }
   new Gauge({
     name: "radthread_feedback_critical_open_findings",
     help: "Critical findings that nobody has acknowledged; NaN while the database is out of reach",
     registers,
     async collect() {
-      this.set((await store.measure(countCritical).catch(() => undefined))?.open ?? Number.NaN);
+      this.set((await count())?.open ?? Number.NaN);
     },
   });
   new Gauge({
@@ -111,8 +96,8 @@ function createMetrics(registry: Registry, store: Store): Counter<"event"> {
     help: "How long the oldest of them has waited, or 0",
     registers,
     async collect() {
-      const count = await store.measure(countCritical).catch(() => undefined);
-      this.set(count?.oldest === null ? 0 : (Date.now() - Date.parse(count?.oldest ?? "")) / 1000);
+      const oldest = (await count())?.oldest;
+      this.set(oldest === null ? 0 : (Date.now() - Date.parse(oldest ?? "")) / 1000);
     },
   });
   const events = new Counter({

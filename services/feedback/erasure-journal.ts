@@ -1,5 +1,4 @@
 import { hostname } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { RadthreadError } from "../../src/error.ts";
 import type { Lexicon } from "../../src/observation/lexicon.ts";
@@ -16,14 +15,13 @@ import {
 import { readErasedOutbox } from "../../src/store/reports/outbox.ts";
 import type { Store } from "../../src/store/store.ts";
 import type { CurrentRecord } from "../../src/stream/records.ts";
-import type { Consumer, Journal } from "../../src/stream/stream.ts";
+import type { Journal } from "../../src/stream/stream.ts";
+import { type Polled, startJob } from "./background.ts";
 import { emptyLogs } from "./erasure.ts";
 import { fileJournal, notePlaces } from "./journal-file.ts";
 import { openStoreFor } from "./open-store.ts";
 import type { FeedbackSettings } from "./settings.ts";
 
-/** How soon it finds an erasure that a command made, or a database that was restored beneath it. */
-const POLL_MS = 2000;
 /** The pause after a failure, which is most often an outage or a right that someone has to give. */
 const RETRY_MS = 30_000;
 
@@ -62,7 +60,7 @@ export async function readDueErasures(settings: FeedbackSettings, lexicon: Lexic
   }
 }
 
-export interface ErasureSync extends Consumer {
+export interface ErasureSync extends Polled {
   /** Puts the store's erasures in the journals now. It throws only if the file cannot be written. */
   record(): Promise<void>;
 }
@@ -83,12 +81,12 @@ export async function startErasureSync({ store, settings, journal, log }: SyncOp
     log.error({ err }, "the journal of erasures is behind, and will be tried again");
   let syncedMark: string | undefined;
 
-  async function sync(): Promise<void> {
+  async function sync(): Promise<boolean> {
     const mark = await store.read(markOfTombstones);
-    if (mark === syncedMark) return;
     await repeatErasures(store, file, settings.data);
     await Promise.all(journals.map((one) => recordErasures(store, one)));
     syncedMark = mark;
+    return false;
   }
 
   await store.read((queries) => store.tombstones.checkKeys(queries));
@@ -101,28 +99,14 @@ export async function startErasureSync({ store, settings, journal, log }: SyncOp
   });
   if (lines) await repeatErasures(store, { read: async () => lines }, settings.data);
 
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  async function run(): Promise<void> {
-    while (!signal.aborted) {
-      const pauseMs = await sync().then(
-        () => POLL_MS,
-        (error) => {
-          if (!signal.aborted) logFailure(error);
-          return RETRY_MS;
-        },
-      );
-      await sleep(pauseMs, undefined, { signal }).catch(() => {});
-    }
-  }
-  const running = run();
+  const job = startJob({ step: sync, retryMs: RETRY_MS, onFailure: logFailure });
   return {
     async record() {
       await Promise.all([recordErasures(store, file), journal && recordErasures(store, journal).catch(logFailure)]);
     },
-    stop() {
-      stopping.abort();
-      return running;
+    notice({ tombstones }) {
+      if (tombstones !== syncedMark) job.wake();
     },
+    stop: job.stop,
   };
 }

@@ -6,6 +6,7 @@ import type { Lexicon } from "../../src/observation/lexicon.ts";
 import type { Consumer, Journal, Stream } from "../../src/stream/stream.ts";
 import { addAccess } from "./access/access.ts";
 import { addApi } from "./api.ts";
+import { startPolling } from "./background.ts";
 import { startCriticalRelay } from "./critical.ts";
 import { startErasureSync } from "./erasure-journal.ts";
 import { startIntake } from "./intake.ts";
@@ -25,7 +26,7 @@ import { addReportRoutes } from "./routes/reports.ts";
 import { addReviewRoutes } from "./routes/review.ts";
 import { addSearchRoutes } from "./routes/search.ts";
 import { addValidationRoutes } from "./routes/validation.ts";
-import type { FeedbackSettings } from "./settings.ts";
+import { type FeedbackSettings, reminderMinutesOf } from "./settings.ts";
 import { startStaleFiler } from "./stale.ts";
 import { startTimelineBuilder } from "./timelines.ts";
 
@@ -77,7 +78,8 @@ export async function startFeedback(options: FeedbackOptions): Promise<Feedback>
     throw error;
   });
   const metrics = createMetrics(registry, store);
-  const critical = startCriticalRelay({ settings, store, stream, registry, log });
+  const remindAfterMs = reminderMinutesOf(settings) * 60_000;
+  const critical = startCriticalRelay({ settings, remindAfterMs, store, stream, registry, log });
   const relay = startRelay({ store, stream, metrics, log, data: settings.data, onWake: critical.wake });
   const dependencies = { settings, store, stream, relay, erasures, metrics, annotator, registry, log };
 
@@ -93,7 +95,9 @@ export async function startFeedback(options: FeedbackOptions): Promise<Feedback>
       for (const addRoutes of ROUTE_GROUPS) addRoutes(api, dependencies);
     });
     const filer = startStaleFiler(dependencies);
-    running.push(filer, startTimelineBuilder(dependencies));
+    const timelines = startTimelineBuilder(dependencies);
+    const polling = startPolling([erasures, critical, relay, filer, timelines], { store, remindAfterMs, log });
+    running.push(filer, timelines, polling);
     for await (const consumer of startIntake({ ...dependencies, filer })) running.push(consumer);
     if (settings.retentionDays) running.push(startRetention(settings.retentionDays, dependencies));
   } catch (error) {

@@ -4,17 +4,16 @@ import type { Store } from "../../src/store/store.ts";
 import { encodePatient } from "../../src/stream/patient-records.ts";
 import { encodeCurrent } from "../../src/stream/records.ts";
 import type { Stream } from "../../src/stream/stream.ts";
+import { type Polled, startJob } from "./background.ts";
 import { emptyLogs } from "./erasure.ts";
 import type { Metrics } from "./metrics.ts";
 
-/** The pause after a failure, and how soon it finds changes that another replica left. */
-const POLL_MS = 2000;
+const RETRY_MS = 2000;
 
-export interface Relay {
+/** `stop` relays what is left, if the stream takes it. */
+export interface Relay extends Polled {
   /** Says that the outbox may have something new, and whether a replay may be due. */
   wake(what?: { replays: boolean }): void;
-  /** Relays what is left, if the stream takes it. */
-  stop(): Promise<void>;
 }
 
 interface RelayOptions {
@@ -31,57 +30,42 @@ interface RelayOptions {
 /** Keeps moving the outboxes to `radthread.current` and `radthread.patients`, and replays of dead letters to their topics. */
 export function startRelay(options: RelayOptions): Relay {
   const { store, stream, metrics, log } = options;
-  let running: Promise<void> | undefined;
-  let wanted = false;
-  let replaysWanted = false;
-  let failing = false;
-  let polling = false;
+  let mayReplay = true;
 
-  async function drain(): Promise<void> {
-    try {
-      while (wanted) {
-        wanted = false;
-        if ((await relayChanges(options)) > 0) wanted = true;
-        if (!replaysWanted) continue;
-        replaysWanted = false;
-        if ((await store.relayReplay((record) => stream.publish([record]))) > 0) [wanted, replaysWanted] = [true, true];
-      }
-      if (failing) log.info("the outbox is being relayed again");
-      failing = false;
-    } catch (error) {
+  async function relayReplay(): Promise<number> {
+    if (!mayReplay) return 0;
+    mayReplay = false;
+    const replays = await store.relayReplay((record) => stream.publish([record]));
+    mayReplay ||= replays > 0;
+    return replays;
+  }
+
+  const job = startJob({
+    step: async () => (await relayChanges(options)) + (await relayReplay()) > 0,
+    retryMs: RETRY_MS,
+    onFailure(error, isFirst) {
+      mayReplay = true;
       metrics.relayFailures.inc();
       const reason = error instanceof RadthreadError ? error.message : "an unexpected error";
-      if (!failing) log.warn(`cannot relay the outbox, and will keep trying: ${reason}`);
-      failing = true;
-    }
-    running = undefined;
-  }
+      if (isFirst) log.warn(`cannot relay the outbox, and will keep trying: ${reason}`);
+    },
+    onRecovery: () => log.info("the outbox is being relayed again"),
+    finishesAtStop: true,
+  });
 
-  function relay({ replays } = { replays: true }): Promise<void> {
-    wanted = true;
-    replaysWanted ||= replays;
-    running ??= drain();
-    return running;
+  function wake({ replays } = { replays: false }): void {
+    mayReplay ||= replays;
+    options.onWake();
+    job.wake();
   }
-
-  /** One cheap query first, as there is nearly always nothing to relay. */
-  async function poll(): Promise<void> {
-    if (polling) return;
-    polling = true;
-    if (failing || (await store.hasAnyToRelay().catch(() => true))) await relay();
-    polling = false;
-  }
-
-  const timer = setInterval(poll, POLL_MS);
-  void relay();
   return {
-    wake({ replays } = { replays: false }) {
-      options.onWake();
-      if (!failing) void relay({ replays });
+    wake,
+    notice({ records }) {
+      if (records) wake({ replays: true });
     },
     stop() {
-      clearInterval(timer);
-      return relay();
+      mayReplay = true;
+      return job.stop();
     },
   };
 }

@@ -1,50 +1,45 @@
 import type { Logger } from "pino";
 import type { Store } from "../../src/store/store.ts";
-import type { Consumer } from "../../src/stream/stream.ts";
+import { type Polled, startJob } from "./background.ts";
 import type { Relay } from "./relay.ts";
 
-const POLL_MS = 250;
+/** A burst of messages is over after this long without one. */
+const PAUSE_MS = 250;
 /** While messages keep coming, deferred reports wait at most this long. */
 const MOST_WAIT_MS = 5000;
 
-export interface StaleFiler extends Consumer {
+export interface StaleFiler extends Polled {
   /** Says that a message was stored, so that its burst may not be over. */
   postpone(): void;
 }
 
 /** Works out the reports that the store has deferred, or that an upgrade has marked, whenever the feed pauses. */
 export function startStaleFiler({ store, relay, log }: { store: Store; relay: Relay; log: Logger }): StaleFiler {
-  // Another replica, or an earlier run, may have left some.
-  let [storedAt, filedAt] = [0, -Infinity];
-  let running: Promise<void> | undefined;
-  let isStopped = false;
+  const job = startJob({
+    async step() {
+      const hasFiled = await store.fileStale();
+      if (hasFiled) relay.wake();
+      return hasFiled;
+    },
+    retryMs: MOST_WAIT_MS,
+    onFailure: (err) => log.warn({ err }, "deferred reports could not be worked out, and will be tried again"),
+  });
 
-  async function fileAll(): Promise<void> {
-    try {
-      while (!isStopped && (await store.fileStale())) {
-        relay.wake();
-        await new Promise(setImmediate);
-      }
-    } catch (err) {
-      log.warn({ err }, "deferred reports could not be worked out, and will be tried again");
-    }
-    [filedAt, running] = [performance.now(), undefined];
+  let burst: { pause: NodeJS.Timeout; limit: NodeJS.Timeout } | undefined;
+  function endBurst(): void {
+    clearTimeout(burst?.pause);
+    clearTimeout(burst?.limit);
+    burst = undefined;
+    job.wake();
   }
-
-  const timer = setInterval(() => {
-    const now = performance.now();
-    const hasPaused = storedAt > filedAt - POLL_MS && now - storedAt >= POLL_MS;
-    if (hasPaused || now - filedAt >= MOST_WAIT_MS) running ??= fileAll();
-  }, POLL_MS);
-  running = fileAll();
   return {
     postpone() {
-      storedAt = performance.now();
+      burst ??= { pause: setTimeout(endBurst, PAUSE_MS).unref(), limit: setTimeout(endBurst, MOST_WAIT_MS).unref() };
+      burst.pause.refresh();
     },
-    async stop() {
-      isStopped = true;
-      clearInterval(timer);
-      await running;
+    notice({ reports }) {
+      if (reports && !burst) job.wake();
     },
+    stop: job.stop,
   };
 }

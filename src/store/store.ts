@@ -140,15 +140,6 @@ export class Store {
     );
   }
 
-  /** Whether a change or a replay waits to be published. */
-  hasAnyToRelay(): Promise<boolean> {
-    return this.read(async (queries) => {
-      const waiting = sql`select 1 from outbox union all select 1 from patient_outbox
-        union all select 1 from replays where state = 'due' limit 1`;
-      return (await waiting.execute(queries)).rows.length > 0;
-    });
-  }
-
   /** Publishes the oldest changes in the outbox, and only then forgets them. Gives how many. */
   relayOutbox(publish: (records: CurrentRecord[]) => Promise<void>): Promise<number> {
     return this.#relay(async (queries) => {

@@ -8,7 +8,7 @@ import { defaultLexicon, type Lexicon } from "../../observation/lexicon.ts";
 import { isExample } from "../../report/examples.ts";
 import type { CurrentResult, Person } from "../../result/schema.ts";
 import { DAY_MS, inBatches, parseStored, searchKey } from "../db/columns.ts";
-import type { Queries } from "../db/database.ts";
+import type { Queries, Selection } from "../db/database.ts";
 import { findSurvivor } from "../patients/patients.ts";
 import { addErasure, addEvent } from "./outbox.ts";
 
@@ -123,7 +123,7 @@ export async function acknowledge(
 }
 
 /** After its first day a finding is due once a day, so that a list which nobody works through does not flood anyone. */
-export function findDueReminders(queries: Queries, afterMs: number): Promise<{ json: string }[]> {
+export function selectDueReminders(queries: Queries, afterMs: number): Selection<{ json: string }> {
   const now = Date.now();
   return queries
     .selectFrom("critical_findings")
@@ -132,14 +132,13 @@ export function findDueReminders(queries: Queries, afterMs: number): Promise<{ j
     .where("sent_ms", "<=", now - afterMs)
     .where((row) => row.or([row("raised_ms", ">", now - DAY_MS), row("sent_ms", "<=", now - DAY_MS)]))
     .orderBy("sent_ms")
-    .limit(REMINDER_BATCH)
-    .execute();
+    .limit(REMINDER_BATCH);
 }
 
 /** Adds a reminder for some of the findings that are due. Call it within a write. */
 export async function addReminders(queries: Queries, afterMs: number): Promise<void> {
   const now = new Date();
-  for (const tracked of (await findDueReminders(queries, afterMs)).map(parseStored<Tracked>)) {
+  for (const tracked of (await selectDueReminders(queries, afterMs).execute()).map(parseStored<Tracked>)) {
     const finding = { ...tracked.finding, reminders: tracked.finding.reminders + 1 };
     const changed = { sent_ms: now.getTime(), json: JSON.stringify({ ...tracked, finding }) };
     await queries.updateTable("critical_findings").set(changed).where("id", "=", finding.id).execute();

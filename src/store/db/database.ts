@@ -1,7 +1,12 @@
-import { type Kysely, SqliteAdapter } from "kysely";
+import { type Expression, type Kysely, SqliteAdapter } from "kysely";
 import type { Tables } from "./tables.ts";
 
 export type Queries = Kysely<Tables>;
+
+/** A query that can be run, or be part of another. */
+export interface Selection<Row> extends Expression<Row> {
+  execute(): Promise<Row[]>;
+}
 
 export function dialectOf(queries: Queries): "sqlite" | "postgres" {
   return queries.getExecutor().adapter instanceof SqliteAdapter ? "sqlite" : "postgres";

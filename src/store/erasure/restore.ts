@@ -1,5 +1,6 @@
+import { sql } from "kysely";
 import { z } from "zod";
-import { groupByKey } from "../../collections.ts";
+import { groupByKey, itemAt } from "../../collections.ts";
 import { patientKey } from "../../lifecycle/patient-merges.ts";
 import { hashId, type PatientId } from "../../report/report.ts";
 import type { Result } from "../../result/result.ts";
@@ -36,11 +37,11 @@ export async function exportTombstones(queries: Queries): Promise<string[]> {
 }
 
 /** Changes with every erasure, and with a restore that undoes one. */
+export const MARK_OF_TOMBSTONES = sql`(select count(*) || ' ' || coalesce(max(erased_ms), 0) from tombstones)`;
+
 export async function markOfTombstones(queries: Queries): Promise<string> {
-  const summed = queries
-    .selectFrom("tombstones")
-    .select(({ fn }) => [fn.countAll().as("n"), fn.max("erased_ms").as("ms")]);
-  return JSON.stringify(await summed.executeTakeFirst());
+  const { rows } = await sql<{ mark: string }>`select ${MARK_OF_TOMBSTONES} as mark`.execute(queries);
+  return itemAt(rows, 0).mark;
 }
 
 /** This store's tombstones among the lines that it does not have. A line that a crash cut short is passed over. */

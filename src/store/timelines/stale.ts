@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from "kysely";
 import { dayOf } from "../db/columns.ts";
-import type { Queries } from "../db/database.ts";
+import type { Queries, Selection } from "../db/database.ts";
 import type { Store } from "../store.ts";
 import { REBUILD } from "./changes.ts";
 import { rulesOf, today } from "./load.ts";
@@ -30,17 +30,15 @@ async function mark(store: Store, test: RawBuilder<boolean>, rebuild_ms: number)
     await store.write((queries) => queries.updateTable("timelines").set({ rebuild_ms }).where(test).execute());
 }
 
-/** Rebuilds some of the timelines whose time has come by then, those of an upgrade last. Call it until it gives false. */
+/** Some of the timelines whose time has come by then, those of an upgrade last. */
+export function selectStale(queries: Queries, byMs: number): Selection<{ key: string }> {
+  const due = queries.selectFrom("timelines").select("key").where("rebuild_ms", "<=", byMs);
+  return due.orderBy("rebuild_ms", "desc").limit(BATCH.timelines);
+}
+
+/** Rebuilds those. Call it until it gives false. */
 export async function rebuildStale(store: Store, byMs: number): Promise<boolean> {
-  const due = await store.read((queries) =>
-    queries
-      .selectFrom("timelines")
-      .select("key")
-      .where("rebuild_ms", "<=", byMs)
-      .orderBy("rebuild_ms", "desc")
-      .limit(BATCH.timelines)
-      .execute(),
-  );
+  const due = await store.read((queries) => selectStale(queries, byMs).execute());
   if (due.length === 0) return false;
   let key: string | undefined;
   try {
