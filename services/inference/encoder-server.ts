@@ -8,7 +8,7 @@ import { packageFile } from "../../src/package-file.ts";
 import { type EncoderCall, listenForWindows } from "./encoder-socket.ts";
 import type { EncoderModel } from "./worker-messages.ts";
 
-const ONE_WORD: EncoderInput = { ids: [0, 0, 0], tags: [0, 0, 0, 0, 0, 0], bounds: [1, 1], reach: [1] };
+const ONE_WORD: EncoderInput = { ids: [0, 0, 0], tags: [0, 0, 0, 0, 0, 0], bounds: [1, 1], firstSpans: [0, 1] };
 
 /** Holds the model's encoders once, and runs the windows of all the workers in batches. Resolves once each has run. */
 export async function serveEncoders(model: EncoderModel): Promise<void> {

@@ -1,8 +1,21 @@
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
-/** V8 keeps its young generation as large as the largest report made it, unless this flag caps it. */
-export const SMALL_NURSERY = "--max-semi-space-size=4";
+/** Every core has a worker, so threads that help one to collect only take time from the others. */
+const COLLECT_ALONE = "--single-threaded-gc";
+
+/** Node's flags for a worker's heap. */
+export const HEAP_FLAGS = {
+  /** V8 keeps its young generation as large as the largest report made it, unless a flag caps it. */
+  small: [COLLECT_ALONE, "--max-semi-space-size=4"],
+  /**
+   * For a worker that takes batches: the young generation holds all that one allocates, so little grows old. V8 would
+   * also let the old generation grow by only a tenth between full collections, as it counts the model's time as spare.
+   */
+  bulk: [COLLECT_ALONE, "--min-semi-space-size=32", "--max-semi-space-size=32", "--heap-growing-percent=100"],
+};
+
+export type Heap = keyof typeof HEAP_FLAGS;
 
 /**
  * For glibc's allocator in a worker. Large tensors fragment its heap, which then grows. Those over the threshold get a

@@ -41,7 +41,7 @@ export class WorkerPool implements Annotator {
     this.#bulkCharacters = bulkCharacters;
     this.#queue = new RequestQueue(queueLimit);
     this.#events = events;
-    this.supervisor = new WorkerSupervisor(model, {
+    this.supervisor = new WorkerSupervisor(model, bulkCharacters > 0 ? "bulk" : "small", {
       onDeath: (worker, how) => events.onDeath?.(worker, how),
       onEncodersBack: () => events.onEncodersBack?.(),
       onLoaded: (worker, loaded) => {

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import { backOff } from "../../src/async.ts";
 import { RadthreadError } from "../../src/error.ts";
 import { type EncoderEvents, EncoderProcess } from "./encoder-process.ts";
+import type { Heap } from "./memory.ts";
 import { Worker } from "./worker.ts";
 import type { LoadedModel, WorkerModel } from "./worker-messages.ts";
 
@@ -21,10 +22,12 @@ export class WorkerSupervisor {
   readonly #events: SupervisorEvents;
   /** The serving model's, and any that still finish the work of an earlier one. */
   readonly #encoders = new Set<EncoderProcess>();
+  readonly #heap: Heap;
   #model: WorkerModel;
   #size = 1;
 
-  constructor(model: WorkerModel, events: SupervisorEvents) {
+  constructor(model: WorkerModel, heap: Heap, events: SupervisorEvents) {
+    this.#heap = heap;
     this.#model = model;
     this.#events = events;
   }
@@ -121,7 +124,7 @@ export class WorkerSupervisor {
 
   async #add(model: WorkerModel): Promise<LoadedModel> {
     if (this.#closing.signal.aborted) throw new RadthreadError("unavailable", "the model has been closed");
-    const worker = new Worker();
+    const worker = new Worker(this.#heap);
     this.#started.add(worker);
     void worker.ended.then((how) => this.#onExit(worker, how));
     const loaded = await worker.load(model);

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { extname } from "node:path";
-import { ALLOCATOR_ENV, SMALL_NURSERY } from "./memory.ts";
+import { ALLOCATOR_ENV, HEAP_FLAGS, type Heap } from "./memory.ts";
 import {
   type EncoderModel,
   failureOf,
@@ -22,16 +22,17 @@ const ANSWER_TIMEOUT_MS = 600_000;
 export class Worker {
   /** Resolves, with the signal or status, when the process has ended. */
   readonly ended: Promise<string>;
-  readonly #child: ChildProcess = fork(MAIN, {
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
-    execArgv: [SMALL_NURSERY, ...process.execArgv],
-    env: { ...ALLOCATOR_ENV, ...process.env },
-  });
+  readonly #child: ChildProcess;
   #onReply: ((reply: WorkerReply) => void) | undefined;
   #inFlight: Promise<WorkerReply> | undefined;
   #exitReply: WorkerReply | undefined;
 
-  constructor() {
+  constructor(heap: Heap = "small") {
+    this.#child = fork(MAIN, {
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      execArgv: [...HEAP_FLAGS[heap], ...process.execArgv],
+      env: { ...ALLOCATOR_ENV, ...process.env },
+    });
     this.#child.on("message", (reply: WorkerReply) => this.#onReply?.(reply));
     this.ended = new Promise<string>((resolve) => {
       this.#child.on("exit", (status, signal) => resolve(signal ?? `status ${status}`));

@@ -7,7 +7,7 @@ import { type DescribedMention, type KindedSpan, Profiler } from "./features/pro
 import { chooseAttachments, chooseEntities, type Linked, presenceDoubt, scored, stateOf } from "./network/decode.ts";
 import { type Described, pairInputs, runLinker } from "./network/linker.ts";
 import type { Network } from "./network/model-files.ts";
-import { mentionEntropy, reachIn } from "./network/spans.ts";
+import { firstSpansOf, mentionEntropy, reachIn } from "./network/spans.ts";
 import type { Window } from "./network/windows.ts";
 import { hasLetterOrDigit, type Passage, toPassage, type WordRange, wordsIn } from "./passage.ts";
 import { floats, longs } from "./runtime/graph.ts";
@@ -90,7 +90,8 @@ export async function encode(
   for (const window of windows) {
     signal?.throwIfAborted();
     const { ids, tags, bounds } = window;
-    const output = await network.encoder({ ids, tags, bounds, reach: reachIn(passage, window) });
+    const firstSpans = firstSpansOf(reachIn(passage, window));
+    const output = await network.encoder({ ids, tags, bounds, firstSpans });
     if (windows.length === 1) {
       states = output.states;
     } else {
@@ -98,7 +99,7 @@ export async function encode(
       if (window.from === 0) states = new Float32Array(passage.words.length * hidden);
       states.set(output.states, window.from * hidden);
     }
-    const scores = { probabilities: output.probabilities, labels, nested };
+    const scores = { probabilities: output.probabilities, firstSpans, labels, nested };
     // A row of dots is far from all that a network has learnt from, and it may take any of them for a finding.
     spans.push(...chooseSpans(passage, window, scores).filter((span) => wordsIn(passage, span).some(hasLetterOrDigit)));
     entropy += mentionEntropy(passage, window, scores);

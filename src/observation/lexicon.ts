@@ -50,6 +50,8 @@ export interface Lexicon {
   findings: Terms;
   places: Terms;
   criticalRules: readonly CriticalRule[];
+  /** The `wording` of all those rules. */
+  criticalWordings: Terms;
   fields: FieldKinds;
 }
 
@@ -111,6 +113,11 @@ function buildLexicon(sources: Source[]): Lexicon {
     findings: indexTerms(terms.filter((term) => term.kind !== "anatomy")),
     places: indexTerms(terms.filter((term) => term.kind === "anatomy")),
     criticalRules: sources.flatMap((source) => rulesOf(source, concepts, anatomy)),
+    criticalWordings: indexPatterns(
+      sources.flatMap(({ file }) =>
+        file.critical.flatMap((rule) => (typeof rule === "string" ? [] : (rule.wording ?? []))),
+      ),
+    ),
     fields: buildFieldKinds(sources, anatomy),
   };
 }
@@ -143,6 +150,12 @@ function linkKinds(sources: Source[], concepts: Map<string, Concept>): void {
   }
 }
 
+function indexPatterns(patterns: string[]): Terms {
+  return indexTerms(
+    patterns.flatMap(phrasesOf).map((phrase) => ({ phrase, kind: "finding", concept: phrase, organ: null })),
+  );
+}
+
 function rulesOf(
   { path, file }: Source,
   concepts: Map<string, Concept>,
@@ -152,8 +165,7 @@ function rulesOf(
   function indexed(patterns: string[] | undefined): Terms | undefined {
     const odd = patterns?.find((pattern) => pattern.includes("@") || !HAS_WORDS.test(pattern));
     if (odd) throw fault(`has the phrase "${odd}", which needs words and no @`);
-    const phrases = patterns?.flatMap(phrasesOf);
-    return phrases && indexTerms(phrases.map((phrase) => ({ phrase, kind: "finding", concept: phrase, organ: null })));
+    return patterns && indexPatterns(patterns);
   }
   return file.critical.flatMap((rule) => {
     if (typeof rule === "string") return [];

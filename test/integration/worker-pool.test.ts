@@ -65,7 +65,7 @@ test("a run that fails ends the encoders' process, and a new model gets a proces
   const { pool } = await startPool({ precision: "half" });
   const first = pool.supervisor.encoders;
   const { pid } = first;
-  const outsideTheTable = { ids: [1e6, 1e6, 1e6], tags: [0, 0, 0, 0, 0, 0], bounds: [1, 1], reach: [1] };
+  const outsideTheTable = { ids: [1e6, 1e6, 1e6], tags: [0, 0, 0, 0, 0, 0], bounds: [1, 1], firstSpans: [0, 1] };
   const encode = remoteEncoderAt(first.model.encoderSocket)(members[0].files);
   await expect(encode(outsideTheTable)).rejects.toMatchObject({ code: "bad-model" });
   expect((await pool.annotate(REPORTS[0])).annotation.mentions).toHaveLength(1);

@@ -61,7 +61,7 @@ const BEST_LIKENESSES = [0.5, 1, 1.5, 2, 3];
 function comparisonOf(mention: Profile, earlier: Profile): Comparison {
   return remember(mention.comparisons, earlier, () => ({
     score: likeness(mention, earlier),
-    own: Buffer.from(pairFeatures(mention, earlier)),
+    own: pairFeatures(mention, earlier),
   }));
 }
 
@@ -87,7 +87,6 @@ function neighbours(profiles: readonly Profile[], first: number, second: number)
 
 /** A pair among the mention's other candidates. */
 interface RankedPair {
-  profiles: readonly Profile[];
   first: number;
   second: number;
   /** The likeness of this pair, of the mention's best candidate, and of the antecedent's best match in the section. */
@@ -97,17 +96,17 @@ interface RankedPair {
 }
 
 /** They follow the pair features. Stored models know them by their order, so none may move. */
-const RANK_FEATURES: FeatureTable<[RankedPair]> = {
+const RANK_FEATURES: FeatureTable<RankedPair, readonly Profile[]> = {
   mentionDistance: ({ first, second }) => bucket(first - second, DISTANCES),
   likeness: ({ score }) => bucket(score, LIKENESSES),
   behindBestCandidate: ({ best, score }) => bucket(best - score, BEHIND),
   // An Impression seldom restates one finding twice.
   behindBestRival: ({ bestRival, score }) => bucket(bestRival - score, BEHIND),
   bestLikeness: ({ best }) => bucket(best, BEST_LIKENESSES),
-  neighboursBefore: ({ profiles, first, second }) => neighbours(profiles, first - 1, second - 1),
-  neighboursAfter: ({ profiles, first, second }) => neighbours(profiles, first + 1, second + 1),
-  role: ({ profiles, first }) => roleInSentence(profiles, first),
-  earlierRole: ({ profiles, second }) => roleInSentence(profiles, second),
+  neighboursBefore: ({ first, second }, profiles) => neighbours(profiles, first - 1, second - 1),
+  neighboursAfter: ({ first, second }, profiles) => neighbours(profiles, first + 1, second + 1),
+  role: ({ first }, profiles) => roleInSentence(profiles, first),
+  earlierRole: ({ second }, profiles) => roleInSentence(profiles, second),
 };
 const rankFeatures = featuresOf(RANK_FEATURES);
 
@@ -126,19 +125,11 @@ export function antecedentPairs(profiles: readonly Profile[], search: CandidateS
     row.forEach(({ score, own }, at) => {
       const second = itemAt(seconds, at);
       const bestRival = matches[3 * second + section] ?? score;
-      const features = appendFeatures(own, rankFeatures({ profiles, first, second, score, best, bestRival }));
+      const features = rankFeatures({ first, second, score, best, bestRival }, profiles, own);
       pairs.push({ first, second, features, likeness: score });
     });
   }
   return pairs;
-}
-
-/** The result is from Node's pool, as a buffer of its own for each pair is slow to make and to collect. */
-export function appendFeatures(features: Uint8Array, more: readonly number[]): Uint8Array {
-  const all = Buffer.allocUnsafe(features.length + more.length);
-  all.set(features);
-  all.set(more, features.length);
-  return all;
 }
 
 /** The pairs that a linker scores, as indices of `mentions`. */

@@ -41,7 +41,7 @@ function hasLinkBetween(group: number): (attachment: Attachment) => number {
 }
 
 /** Stored models know these by their order, so none may move. */
-const ATTACHMENT_FEATURES: FeatureTable<[Attachment]> = {
+const ATTACHMENT_FEATURES: FeatureTable<Attachment> = {
   label: ({ labels, attribute }) => labels.indexOf(attribute.kind),
   wordsBetween: directed(({ wordsBetween }) => bucket(wordsBetween.length, [1, 2, 3, 5, 8, 12, 20])),
   mentionsBetween: directed(({ spansBetween }) => spansBetween.filter(({ kind }) => isMentionKind(kind)).length),
@@ -100,7 +100,7 @@ export function attachmentPairs(
       spansBetween: spans.slice(early + 1, late),
       linksBetween: groupBits(wordsBetween, LINKS),
     });
-    return { first, second, features: Buffer.from(features) };
+    return { first, second, features };
   }
   return spans.flatMap((span, first) => {
     if (isMentionKind(span.kind)) return [];

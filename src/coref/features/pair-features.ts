@@ -15,12 +15,23 @@ export interface Pair {
 }
 
 /** Features by name, in the order in which the network gets them. */
-export type FeatureTable<Inputs extends unknown[]> = Record<string, (...inputs: Inputs) => number>;
+export type FeatureTable<First, Second = void> = Record<string, (first: First, second: Second) => number>;
 
-/** Gives the function that computes the table's features. */
-export function featuresOf<Inputs extends unknown[]>(table: FeatureTable<Inputs>): (...inputs: Inputs) => number[] {
+const NONE = new Uint8Array();
+
+/** Gives the function that computes the table's features, and puts them after any that the pair has already. */
+export function featuresOf<First, Second = void>(
+  table: FeatureTable<First, Second>,
+): (first: First, second: Second, before?: Uint8Array) => Uint8Array {
   const features = Object.values(table);
-  return (...inputs) => features.map((feature) => feature(...inputs));
+  return (first, second, before = NONE) => {
+    // From Node's pool, as a buffer of its own for each pair is slow to make and to collect.
+    const all = Buffer.allocUnsafe(before.length + features.length);
+    let at = 0;
+    for (; at < before.length; at++) all[at] = before[at] ?? 0;
+    for (const feature of features) all[at++] = feature(first, second);
+    return all;
+  };
 }
 
 /** The share of `a` that is in `b`, as a category; 0 where `a` is empty. */
@@ -94,7 +105,7 @@ export function likeness(a: Profile, b: Profile): number {
 }
 
 /** A mention's features with an earlier one. Stored models know them by their order, so none may move. */
-const PAIR_FEATURES: FeatureTable<[mention: Profile, earlier: Profile]> = {
+const PAIR_FEATURES: FeatureTable<Profile, Profile> = {
   sameHead: (a, b) => (a.head.stemNumber === b.head.stemNumber ? 2 : Number(a.head.headRoot === b.head.headRoot)),
   headInOther: (a, b) => both(b.roots.includes(a.head.headRoot), a.roots.includes(b.head.headRoot)),
   headInOtherContext: (a, b) =>

@@ -1,17 +1,14 @@
-import { memoize, remember } from "../../collections.ts";
+import { itemAt, memoize, remember } from "../../collections.ts";
 import { floats, type Graph, longs } from "../runtime/graph.ts";
-import { MAX_SPAN_WORDS } from "./spans.ts";
+import { MAX_SPAN_WORDS, type SpanScores } from "./spans.ts";
 import { TAGS_PER_TOKEN, type Window } from "./windows.ts";
 
-export interface EncoderInput extends Pick<Window, "ids" | "tags" | "bounds"> {
-  /** For each word, how many widths a span that ends there can have. */
-  reach: number[];
-}
+export type EncoderInput = Pick<Window, "ids" | "tags" | "bounds"> & Pick<SpanScores, "firstSpans">;
 
 export interface EncoderOutput {
   /** [word, hidden] */
   states: Float32Array;
-  /** [last word, width, class]. Those of a span that is out of reach mean nothing. */
+  /** [span, class] */
   probabilities: Float32Array;
 }
 
@@ -28,47 +25,46 @@ function takesSpans(encoder: Graph): boolean {
 }
 
 /** Each span by its last word, and by how many words come before that. */
-function spanInputs(spans: readonly [last: number, width: number][]): Parameters<Graph["run"]>[0] {
-  const column = (at: 0 | 1) =>
-    longs(
-      spans.map((span) => span[at]),
-      [spans.length],
-    );
-  return { lasts: column(0), widths: column(1) };
+function spanInputs(lasts: Int32Array, widths: Int32Array): Parameters<Graph["run"]>[0] {
+  return { lasts: longs(lasts, [lasts.length]), widths: longs(widths, [widths.length]) };
 }
 
-/** Moves the probabilities of the spans that were scored to their places among all spans. */
-function spread(scored: Float32Array, spans: readonly [last: number, width: number][], words: number): Float32Array {
-  const classes = scored.length / spans.length;
-  const all = new Float32Array(words * MAX_SPAN_WORDS * classes);
-  spans.forEach(([last, width], span) => {
-    const place = (last * MAX_SPAN_WORDS + width) * classes;
-    for (let at = 0; at < classes; at++) all[place + at] = scored[span * classes + at] ?? 0;
-  });
-  return all;
+function spansInReach(firstSpans: readonly number[]): Parameters<Graph["run"]>[0] {
+  const count = itemAt(firstSpans, firstSpans.length - 1);
+  const [lasts, widths] = [new Int32Array(count), new Int32Array(count)];
+  for (let span = 0, last = 0; span < count; span++) {
+    if (span === firstSpans[last + 1]) last++;
+    lasts[span] = last;
+    widths[span] = span - (firstSpans[last] ?? 0);
+  }
+  return spanInputs(lasts, widths);
+}
+
+/** From the probabilities of every width at every word, those of the spans within reach. */
+function keepInReach(all: Float32Array, firstSpans: readonly number[]): Float32Array {
+  const words = firstSpans.length - 1;
+  const classes = all.length / words / MAX_SPAN_WORDS;
+  const kept = new Float32Array(itemAt(firstSpans, words) * classes);
+  for (let last = 0; last < words; last++) {
+    const [first, place] = [itemAt(firstSpans, last), last * MAX_SPAN_WORDS * classes];
+    kept.set(all.subarray(place, place + (itemAt(firstSpans, last + 1) - first) * classes), first * classes);
+  }
+  return kept;
 }
 
 /** An int8 graph scales all the activations of a run together, so each window has a run to itself. */
 export function oneByOne({ embeddings, encoder }: EncoderGraphs): RunWindow {
-  return async ({ ids, tags, bounds, reach }) => {
-    const spans: [number, number][] = [];
-    reach.forEach((widths, last) => {
-      // At least one, as ONNX Runtime's int8 operators refuse an empty tensor.
-      for (let width = 0; width < Math.max(widths, 1); width++) spans.push([last, width]);
-    });
+  return async ({ ids, tags, bounds, firstSpans }) => {
     const embedded = await embeddings.run({ ids: longs(ids, [1, ids.length]) });
     const output = await encoder.run({
       embeddings: floats(embedded("embeddings"), [1, ids.length]),
       mask: longs(new Uint8Array(ids.length).fill(1), [1, ids.length]),
       tags: longs(tags, [1, ids.length, TAGS_PER_TOKEN]),
-      bounds: longs(bounds, [1, reach.length, 2]),
-      ...(takesSpans(encoder) && spanInputs(spans)),
+      bounds: longs(bounds, [1, bounds.length / 2, 2]),
+      ...(takesSpans(encoder) && spansInReach(firstSpans)),
     });
     const scored = output("probabilities");
-    return {
-      states: output("states"),
-      probabilities: takesSpans(encoder) ? spread(scored, spans, reach.length) : scored,
-    };
+    return { states: output("states"), probabilities: takesSpans(encoder) ? scored : keepInReach(scored, firstSpans) };
   };
 }
 
@@ -85,14 +81,14 @@ interface Waiting {
 
 /** Every span of a batch. One that would start before its row is scored as a shorter one. */
 const allSpansOf = memoize((length: number) =>
-  memoize((rows: number) =>
-    spanInputs(
-      Array.from({ length: rows * length * MAX_SPAN_WORDS }, (_, span): [number, number] => {
-        const last = Math.floor(span / MAX_SPAN_WORDS);
-        return [last, Math.min(span % MAX_SPAN_WORDS, last % length)];
-      }),
-    ),
-  ),
+  memoize((rows: number) => {
+    const spans = { length: rows * length * MAX_SPAN_WORDS };
+    const lasts = Int32Array.from(spans, (_, span) => Math.floor(span / MAX_SPAN_WORDS));
+    return spanInputs(
+      lasts,
+      lasts.map((last, span) => Math.min(span % MAX_SPAN_WORDS, last % length)),
+    );
+  }),
 );
 
 /**
@@ -127,9 +123,12 @@ async function runPadded(
   for (const [row, { input, resolve }] of batch.entries()) {
     const own = (values: Float32Array): Float32Array => {
       const perWord = values.length / (rows * length);
-      return values.subarray(row * length * perWord).subarray(0, input.reach.length * perWord);
+      return values.subarray(row * length * perWord).subarray(0, (input.bounds.length / 2) * perWord);
     };
-    resolve({ states: own(output("states")), probabilities: own(output("probabilities")) });
+    resolve({
+      states: own(output("states")),
+      probabilities: keepInReach(own(output("probabilities")), input.firstSpans),
+    });
   }
 }
 

@@ -14,8 +14,10 @@ const SPAN_THRESHOLD = 0.45;
 
 /** What a member's encoder says of every span of a window. */
 export interface SpanScores {
-  /** [last word, width, class]. Class 0 is "no span", and the others are the `labels`. */
+  /** [span, class]. Class 0 is "no span", and the others are the `labels`. */
   probabilities: Float32Array;
+  /** As `firstSpansOf` gives them. */
+  firstSpans: readonly number[];
   labels: readonly SpanKind[];
   /** Whether the member's spans may lie inside each other. */
   nested: boolean;
@@ -45,9 +47,23 @@ export function reachIn(passage: Passage, window: WordRange): number[] {
   return reach;
 }
 
+/**
+ * The spans within reach are numbered by their last word, and then narrowest first. This gives the number of each word's
+ * first, and then the count. Each word has at least one, as ONNX Runtime's int8 operators refuse an empty tensor.
+ */
+export function firstSpansOf(reach: readonly number[]): number[] {
+  let count = 0;
+  const firsts = [count];
+  for (const widths of reach) {
+    count += Math.max(widths, 1);
+    firsts.push(count);
+  }
+  return firsts;
+}
+
 /** Where the classes of the span from `from` to `to` start among the window's probabilities. */
-export function offsetOf({ labels }: SpanScores, window: WordRange, from: number, to: number): number {
-  return ((to - 1 - window.from) * MAX_SPAN_WORDS + to - 1 - from) * (labels.length + 1);
+export function offsetOf({ labels, firstSpans }: SpanScores, window: WordRange, from: number, to: number): number {
+  return ((firstSpans[to - 1 - window.from] ?? 0) + to - 1 - from) * (labels.length + 1);
 }
 
 interface ScoredSpan extends KindedSpan {
@@ -65,7 +81,7 @@ function spansEndingAt(passage: Passage, window: WordRange, scores: SpanScores, 
   let total = 0;
   for (let from = to - 1; from >= earliest; from--) {
     const at = offsetOf(scores, window, from, to);
-    const score = 1 - itemAt(probabilities, at);
+    const score = 1 - (probabilities[at] ?? 1);
     total += score;
     if (score < SPAN_THRESHOLD / MAX_SPAN_WORDS) continue;
     spans.push({ from, to, kind: itemAt(labels, likeliest(probabilities, at + 1, labels.length)), score });
@@ -83,8 +99,8 @@ function clash(a: WordRange, b: WordRange, nested: boolean): boolean {
 
 /** Chooses a window's spans, likeliest first. */
 export function chooseSpans(passage: Passage, window: WordRange, scores: SpanScores): KindedSpan[] {
-  const { probabilities, labels, nested } = scores;
-  const classes = probabilities.length / (window.to - window.from) / MAX_SPAN_WORDS;
+  const { probabilities, firstSpans, labels, nested } = scores;
+  const classes = probabilities.length / itemAt(firstSpans, window.to - window.from);
   if (classes !== labels.length + 1) {
     const fault = `a member has ${labels.length} span labels, but its encoder gives ${classes - 1}`;
     throw new RadthreadError("bad-model", `${fault}; restore the model's manifest from a good copy`);

@@ -46,8 +46,9 @@ export async function openGraph(bytes: Uint8Array, options: GraphOptions): Promi
 export function longs(values: readonly number[] | Uint8Array | Int32Array, shape: number[]): Tensor {
   // Each as its low and its high half: a BigInt for each of a long report's features is slow to make.
   const halves = new Int32Array(2 * values.length);
-  for (let at = 0; at < values.length; at++) {
-    const value = values[at] ?? 0;
+  halves.set(values);
+  for (let at = values.length - 1; at >= 0; at--) {
+    const value = halves[at] ?? 0;
     halves[2 * at] = value;
     halves[2 * at + 1] = value >> 31;
   }

@@ -1,12 +1,6 @@
 import { groupByKey, itemAt } from "../../collections.ts";
 import { type Annotation, chainsOf, isMentionKind } from "../annotation.ts";
-import {
-  AMONG_MENTIONS,
-  type AntecedentPair,
-  antecedentPairs,
-  appendFeatures,
-  type CandidateSearch,
-} from "../features/antecedents.ts";
+import { AMONG_MENTIONS, type AntecedentPair, antecedentPairs, type CandidateSearch } from "../features/antecedents.ts";
 import { bucket } from "../features/feature-words.ts";
 import { type FeatureTable, featuresOf } from "../features/pair-features.ts";
 import type { DescribedMention, KindedSpan, Profile, Profiler } from "../features/profile.ts";
@@ -87,7 +81,7 @@ interface ProposalAmongOthers extends Proposal {
 }
 
 /** Each of a pair's proposals has these, after the usual features. Stored models know them by their order. */
-const PROPOSAL_FEATURES: FeatureTable<[ProposalAmongOthers]> = {
+const PROPOSAL_FEATURES: FeatureTable<ProposalAmongOthers> = {
   probability: ({ probability }) => bucket(probability, PROBABILITIES),
   recurrences: ({ elsewhere }) => bucket(elsewhere.length, [1, 2, 3, 5, 8, 13, 21, 40]),
   probabilityElsewhere: ({ elsewhere }) => {
@@ -99,8 +93,8 @@ const PROPOSAL_FEATURES: FeatureTable<[ProposalAmongOthers]> = {
 };
 const proposalFeatures = featuresOf(PROPOSAL_FEATURES);
 
-/** These come last. */
-const PROPOSAL_PAIR_FEATURES: FeatureTable<[proposal: Proposal, earlier: Proposal]> = {
+/** Of a proposal with an earlier one. These come last. */
+const PROPOSAL_PAIR_FEATURES: FeatureTable<Proposal, Proposal> = {
   sameText: (a, b) =>
     a.text.toLowerCase() === b.text.toLowerCase() ? 2 + Number(a.text === b.text) : Number(a.wording === b.wording),
   nesting,
@@ -131,9 +125,8 @@ export function proposalPairs(
   });
   return antecedentPairs(profiles, AMONG_PROPOSALS).map((pair) => {
     const { first, second } = pair;
-    const ofPair = proposalPairFeatures(itemAt(proposals, first), itemAt(proposals, second));
-    const more = [...itemAt(ofEach, first), ...itemAt(ofEach, second), ...ofPair];
-    return { ...pair, features: appendFeatures(pair.features, more) };
+    const before = Buffer.concat([pair.features, itemAt(ofEach, first), itemAt(ofEach, second)]);
+    return { ...pair, features: proposalPairFeatures(itemAt(proposals, first), itemAt(proposals, second), before) };
   });
 }
 

@@ -45,9 +45,16 @@ export function checkCritical(findings: readonly Finding[], lexicon: Lexicon): C
 
 /** What to call the finding in its check. Null where it is not critical. */
 function labelOf(finding: Finding, context: RuleContext): string | null {
-  const { name, members } = finding.observation;
-  if (finding.concept?.critical && members.length === 0 && isAffirmed(finding) && isCurrent(finding)) return name;
-  const rule = context.lexicon.criticalRules.find((one) => meets(finding, one, context));
+  const { concept, statements, observation } = finding;
+  const { name, members } = observation;
+  if (concept?.critical && members.length === 0 && isAffirmed(finding) && isCurrent(finding)) return name;
+  const { criticalRules, criticalWordings } = context.lexicon;
+  // One search spares most findings a search for each rule.
+  const worded = statements.flatMap(namingRuns).filter((run) => criticalWordings.find(run).length > 0);
+  const isAbout = ({ finding: names, wording }: CriticalRule): boolean =>
+    (concept !== null && names.includes(concept.name)) ||
+    (wording !== undefined && worded.some((run) => endsIn(run, wording)));
+  const rule = criticalRules.find((one) => isAbout(one) && meets(finding, one, context));
   return rule ? (rule.label ?? name) : null;
 }
 
@@ -64,11 +71,9 @@ function isCurrent({ observation: { name, kind, change, qualifiers } }: Finding)
 }
 
 function meets(finding: Finding, rule: CriticalRule, { lexicon, ownersOf }: RuleContext): boolean {
-  const { observation, concept, statements } = finding;
-  const { wording, at, minSizeMm } = rule;
-  const isNamed = concept !== null && rule.finding.includes(concept.name);
-  if (!(isNamed || wording) || !hasPresence(finding, rule.presence)) return false;
-  if (!isNamed && wording && !statements.some((statement) => endsIn(statement, wording))) return false;
+  const { observation, statements } = finding;
+  const { at, minSizeMm } = rule;
+  if (!hasPresence(finding, rule.presence)) return false;
   const counted = rule.presence === "absent" ? statements : statements.filter(({ presence }) => presence !== "absent");
   const qualifiers = observation.qualifiers.map(({ value }) => textsIn(value));
   const said = [...counted.flatMap(saidOf), ...qualifiers];
@@ -103,12 +108,15 @@ function suspects({ presence, excerpt: { before, text, after } }: Statement): bo
   return presence === "uncertain" && SUSPECTED.test(sentence) && !DOUBTED.test(sentence);
 }
 
-/** Whether the mention ends in one of the phrases. In *heart tones are absent*, what is absent is marked as the site. */
-function endsIn({ words, excerpt }: Statement, phrases: Terms): boolean {
-  const own = words.every((word) => LACKING.has(word)) ? excerpt.attributes.map(({ text }) => textsIn(text)) : [words];
-  return own.some((run) =>
-    phrases.find(run).some(({ start, end }) => run[start - 1] !== "non" && [run.length, headEnd(run)].includes(end)),
-  );
+/** The words that name a mention's finding. In *heart tones are absent*, what is absent is marked as the site. */
+function namingRuns({ words, excerpt }: Statement): string[][] {
+  return words.every((word) => LACKING.has(word)) ? excerpt.attributes.map(({ text }) => textsIn(text)) : [words];
+}
+
+function endsIn(run: readonly string[], phrases: Terms): boolean {
+  return phrases
+    .find(run)
+    .some(({ start, end }) => run[start - 1] !== "non" && [run.length, headEnd(run)].includes(end));
 }
 
 function textsIn(text: string): string[] {

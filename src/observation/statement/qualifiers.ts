@@ -11,6 +11,8 @@ import { textsOf, wordsOf } from "../words.ts";
 import type { Excerpt } from "./excerpt.ts";
 import type { Naming } from "./naming.ts";
 
+const FIRST_WORDS = new Set([...QUALIFIERS.keys()].flatMap((phrase) => phrase.split(" ", 1)));
+
 /** A qualifier in a run of words. `start` and `end` count words. */
 export interface QualifierMatch {
   start: number;
@@ -36,6 +38,7 @@ function qualifierAt(words: readonly string[], start: number): QualifierMatch | 
     if (qualifier)
       return { start, end: denied.end, qualifier: QUALIFIERS.get(`non${denied.qualifier.value}`) ?? qualifier };
   }
+  if (!FIRST_WORDS.has(words[start] ?? "")) return null;
   for (let end = Math.min(words.length, start + LONGEST_QUALIFIER_WORDS); end > start; end--) {
     const qualifier = QUALIFIERS.get(words.slice(start, end).join(" "));
     if (!qualifier) continue;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { SPAN_KINDS } from "../../../src/coref/annotation.ts";
-import { MAX_SPAN_WORDS, mentionEntropy } from "../../../src/coref/network/spans.ts";
+import { firstSpansOf, mentionEntropy } from "../../../src/coref/network/spans.ts";
 import { toPassage } from "../../../src/coref/passage.ts";
 import { reportFromText } from "../../../src/report/report.ts";
 
@@ -8,17 +8,18 @@ const CLASSES = ["none", ...SPAN_KINDS];
 
 /** Of *Small nodule.*, where each span that is not named is surely none. */
 function entropyOf(...spans: [last: number, width: number, Record<string, number>][]): number {
-  const probabilities = new Float32Array(3 * MAX_SPAN_WORDS * CLASSES.length);
+  const firstSpans = firstSpansOf([1, 2, 3]);
+  const probabilities = new Float32Array(firstSpans[3] * CLASSES.length);
   for (const [last, width, shares] of spans) {
     probabilities.set(
       CLASSES.map((name) => shares[name] ?? 0),
-      (last * MAX_SPAN_WORDS + width) * CLASSES.length,
+      (firstSpans[last] + width) * CLASSES.length,
     );
   }
   return mentionEntropy(
     toPassage(reportFromText("Small nodule.")),
     { from: 0, to: 3 },
-    { probabilities, labels: SPAN_KINDS },
+    { probabilities, firstSpans, labels: SPAN_KINDS },
   );
 }
 

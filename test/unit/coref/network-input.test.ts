@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { SPAN_KINDS } from "../../../src/coref/annotation.ts";
 import { readManifest } from "../../../src/coref/manifest.ts";
 import { chooseEntities, stateOf } from "../../../src/coref/network/decode.ts";
-import { chooseSpans, MAX_SPAN_WORDS } from "../../../src/coref/network/spans.ts";
+import { chooseSpans, firstSpansOf } from "../../../src/coref/network/spans.ts";
 import { createTokenizer, toWindows } from "../../../src/coref/network/windows.ts";
 import { toPassage } from "../../../src/coref/passage.ts";
 import { indexTerms } from "../../../src/coref/terms.ts";
@@ -104,10 +104,10 @@ describe("choosing spans", () => {
   const passage = passageOf("Small left pleural effusion");
   function choose(spans, nested = false) {
     const classes = SPAN_KINDS.length + 1;
-    const probabilities = new Float32Array(5 * MAX_SPAN_WORDS * classes).map((_, at) => Number(at % classes === 0));
-    for (const [from, to, p] of spans)
-      probabilities.set([1 - p, p], ((to - 1) * MAX_SPAN_WORDS + to - 1 - from) * classes);
-    return chooseSpans(passage, { from: 0, to: 5 }, { probabilities, labels: SPAN_KINDS, nested }).map(
+    const firstSpans = firstSpansOf([1, 2, 3, 4, 0]);
+    const probabilities = new Float32Array(firstSpans[5] * classes).map((_, at) => Number(at % classes === 0));
+    for (const [from, to, p] of spans) probabilities.set([1 - p, p], (firstSpans[to - 1] + to - 1 - from) * classes);
+    return chooseSpans(passage, { from: 0, to: 5 }, { probabilities, firstSpans, labels: SPAN_KINDS, nested }).map(
       ({ from, to }) => [from, to],
     );
   }

@@ -4,7 +4,7 @@ import { readManifest } from "../../../src/coref/manifest.ts";
 import { loadModel } from "../../../src/coref/model.ts";
 import { inPaddedBatches, oneByOne } from "../../../src/coref/network/encoder.ts";
 import { openModelFiles } from "../../../src/coref/network/model-files.ts";
-import { reachIn } from "../../../src/coref/network/spans.ts";
+import { firstSpansOf, reachIn } from "../../../src/coref/network/spans.ts";
 import { toPassage } from "../../../src/coref/passage.ts";
 import { hasCudaProvider } from "../../../src/coref/runtime/device.ts";
 import { openGraph } from "../../../src/coref/runtime/graph.ts";
@@ -30,7 +30,7 @@ const reports = [...(await reportsIn("chest-xray-terse.txt", 20)), ...(await rep
 
 const { windowsOf, encoder: int8 } = await modelFiles.openNetwork(member);
 const inputsOf = async (passage) =>
-  (await windowsOf(passage)).map((window) => ({ ...window, reach: reachIn(passage, window) }));
+  (await windowsOf(passage)).map((window) => ({ ...window, firstSpans: firstSpansOf(reachIn(passage, window)) }));
 const windows = (await Promise.all(reports.map(toPassage).map(inputsOf))).flat();
 const batched = await Promise.all(windows.map(inPaddedBatches(float, TOKENS)));
 const FIRST_AND_LAST = [0, 9, windows.length - 1];
@@ -79,8 +79,7 @@ test("padding changes nothing but the last digits", async () => {
   for (const at of FIRST_AND_LAST) {
     const plain = await oneByOne(float)(windows[at]);
     expect(distance(batched[at].states, plain.states)).toBeLessThan(1e-5);
-    const inReach = batched[at].probabilities.map((value, place) => (plain.probabilities[place] === 0 ? 0 : value));
-    expect(distance(inReach, plain.probabilities)).toBeLessThan(1e-5);
+    expect(distance(batched[at].probabilities, plain.probabilities)).toBeLessThan(1e-5);
   }
 });
 
