@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
 import { posix } from "node:path";
+import type { Heap } from "./memory.ts";
 
 /** What a worker with the shipped model may take, with room for a long report. */
-const WORKER_BYTES = 300e6;
+const WORKER_BYTES: Record<Heap, number> = { small: 300e6, bulk: 400e6 };
 
 function readOrNothing(path: string): string {
   try {
@@ -41,7 +42,7 @@ export function thisMachine(): Machine {
 }
 
 /** One for each core, as far as memory allows. The parent, and one more worker during a swap, need room too. */
-export function defaultWorkers({ cores, memoryBytes }: Machine = thisMachine()): number {
-  const fitting = Math.floor(memoryBytes / WORKER_BYTES) - 2;
+export function defaultWorkers({ cores, memoryBytes }: Machine = thisMachine(), heap: Heap = "small"): number {
+  const fitting = Math.floor(memoryBytes / WORKER_BYTES[heap]) - 2;
   return Math.max(Math.min(cores, fitting), 1);
 }

@@ -2,6 +2,7 @@ import type { Annotator } from "../../src/coref/annotation.ts";
 import type { Report } from "../../src/report/report.ts";
 import type { Result } from "../../src/result/schema.ts";
 import { defaultWorkers, thisMachine } from "./capacity.ts";
+import { spareCompiler } from "./compiler.ts";
 import type { WorkerSettings } from "./settings.ts";
 import { WorkerPool } from "./worker-pool.ts";
 
@@ -36,13 +37,14 @@ export async function openModel(settings: OpenModelSettings = {}): Promise<OpenM
   const fullVote = Boolean(settings.fullVote || members?.length);
   const model = { folder, threads: 1, device, fullVote, members, lexicon: { file } };
   const inFlightOn = (device: string): number => IN_FLIGHT_PER_WORKER[device === "cpu" ? device : "gpu"];
+  spareCompiler();
   if (cores === 1) {
     // A parent of workers has no use for ONNX Runtime.
     const own = await (await import("./load-for-worker.ts")).loadForWorker(model);
     return { ...own, fullVote, concurrency: own.device === "cpu" ? 1 : inFlightOn(own.device) };
   }
   const pool = new WorkerPool({ model, queueLimit: Number.POSITIVE_INFINITY, bulkCharacters: BULK_CHARACTERS });
-  const most = defaultWorkers({ ...thisMachine(), cores });
+  const most = defaultWorkers({ ...thisMachine(), cores }, "bulk");
   const loaded = await pool.start({ least: 1, most });
   return {
     version: loaded.version,

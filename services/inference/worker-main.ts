@@ -1,5 +1,5 @@
-import { setFlagsFromString } from "node:v8";
 import { RadthreadError } from "../../src/error.ts";
+import { spareCompiler } from "./compiler.ts";
 import { serveEncoders } from "./encoder-server.ts";
 import { loadForWorker, type WorkingModel } from "./load-for-worker.ts";
 import { tensorSweeper } from "./memory.ts";
@@ -17,17 +17,7 @@ const WARM_UP = "There is a 7 mm nodule in the left lower lobe. It is stable. No
 /** About 8,000 tokens. The workers together then fill a GPU's batches. */
 const GPU_BATCH_CHARACTERS = 32_000;
 
-/**
- * Every core has a worker, so V8's optimizing compiler takes its time from them: a fifth of it over the first thousands of
- * reports. These make it compile less and later. A V8 that lacks one only says so on standard error, which nobody reads.
- */
-const COMPILER_FLAGS = [
-  "--max-inlined-bytecode-size=60",
-  "--max-inlined-bytecode-size-cumulative=150",
-  "--interrupt-budget=2000000",
-];
-for (const flag of COMPILER_FLAGS) setFlagsFromString(flag);
-
+spareCompiler();
 const sweep = tensorSweeper();
 let model: WorkingModel | undefined;
 let inFlight = new AbortController();

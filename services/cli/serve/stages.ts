@@ -6,6 +6,7 @@ import { startGateway } from "../../gateway/gateway.ts";
 import { guardHost } from "../../host/guards.ts";
 import { openInbox, openKafka, openKafkaJournal } from "../../host/open-stream.ts";
 import type { Host } from "../../host/process.ts";
+import { spareCompiler } from "../../inference/compiler.ts";
 import { REMOTE_CONCURRENCY } from "../../processor/settings.ts";
 import type { Settings } from "../settings/settings.ts";
 
@@ -84,6 +85,7 @@ async function processor(host: Host<Settings>, dependencies: Dependencies, defau
   const { settings, lifetime, registry, log } = host;
   const concurrency = settings.processorConcurrency ?? defaultConcurrency;
   const { startProcessor } = await import("../../processor/processor.ts");
+  spareCompiler();
   lifetime.add(await startProcessor({ ...dependencies, concurrency, feeds: settings.feeds, registry, log }));
 }
 

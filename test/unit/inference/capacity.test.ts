@@ -27,6 +27,7 @@ test.each<[string, Record<string, string>, number]>([
 
 test("there is a worker for each core, as far as memory allows, but never none", () => {
   expect(defaultWorkers({ cores: 16, memoryBytes: 32e9 })).toBe(16);
+  expect(defaultWorkers({ cores: 16, memoryBytes: 2.4e9 }, "bulk")).toBe(4);
   expect(defaultWorkers({ cores: 16, memoryBytes: 1.3e9 })).toBe(2);
   expect(defaultWorkers({ cores: 16, memoryBytes: 0.3e9 })).toBe(1);
 });
