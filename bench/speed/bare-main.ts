@@ -5,7 +5,7 @@ import { loadModel } from "../../src/coref/model.ts";
 import { reportFromText } from "../../src/report/report.ts";
 import { resolveReport } from "../../src/result/result.ts";
 
-export type BareRequest = { record: string[] } | { replayMs: number };
+export type BareRequest = { record: string[]; members: string[] } | { replayMs: number };
 /** Each report's milliseconds, once every run has been replayed. */
 export type BareReply = { msByReport: number[] | null };
 
@@ -63,9 +63,9 @@ function inBatchOrder(texts: readonly string[]): Call[] {
   );
 }
 
-async function record(texts: string[]): Promise<BareReply> {
+async function record(texts: string[], members: string[]): Promise<BareReply> {
   noteRuns();
-  const model = await loadModel(undefined, { threads: 1 });
+  const model = await loadModel(undefined, { threads: 1, members });
   for (const text of texts) {
     recorded.push([]);
     await resolveReport(reportFromText(text), model);
@@ -89,6 +89,6 @@ async function replay(ms: number): Promise<BareReply> {
 }
 
 process.on("message", async (request: BareRequest) => {
-  process.send?.(await ("record" in request ? record(request.record) : replay(request.replayMs)));
+  process.send?.(await ("record" in request ? record(request.record, request.members) : replay(request.replayMs)));
 });
 process.on("disconnect", () => process.exit());

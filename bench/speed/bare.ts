@@ -36,7 +36,7 @@ function ask(child: ChildProcess, request: BareRequest): Promise<BareReply> {
  * Bare ONNX Runtime: a process for each core notes every run that the model makes for its share of the reports, and
  * can then make the same runs, on the same sessions, with nothing between them.
  */
-export async function openBare(reports: readonly RealReport[], cores: number): Promise<Bare> {
+export async function openBare(reports: readonly RealReport[], cores: number, members: string[] = []): Promise<Bare> {
   // The allocator is set as a worker's is, which spares ONNX Runtime page faults.
   const env = { ...ALLOCATOR_ENV, ...process.env };
   const shares = Array.from({ length: cores }, () => ({
@@ -50,7 +50,7 @@ export async function openBare(reports: readonly RealReport[], cores: number): P
     lightest.length += text.length;
   }
   await Promise.all(
-    shares.map((share) => ask(share.child, { record: share.reports.map((at) => itemAt(reports, at).text) })),
+    shares.map((share) => ask(share.child, { record: share.reports.map((at) => itemAt(reports, at).text), members })),
   );
   const msByReport = reports.map(() => 0);
   return {

@@ -48,15 +48,16 @@ export interface ModelRun {
 
 export async function runModel(workload: Workload): Promise<ModelRun> {
   const { reports, cores } = workload;
-  const { members } = await readManifest(packageFile("models"));
+  const member = itemAt((await readManifest(packageFile("models"))).members, 0).name;
   const replay = await openBare(reports, cores);
+  const memberReplay = await openBare(reports, cores, [member]);
   const running = {
     own: await contestant(workload, []),
     fullVote: await contestant(workload, ["--full-vote"]),
-    member: await contestant(workload, ["--members", itemAt(members, 0).name]),
+    member: await contestant(workload, ["--members", member]),
     release: await contestant(workload, [], releasedCommand()),
   };
-  await takeTurns([replay.turn, ...Object.values(running).map(({ turn }) => turn)]);
+  await takeTurns([replay, memberReplay, ...Object.values(running)].map(({ turn }) => turn));
   const bare = replay.close();
   const { perSecond, bytes } = await running.own.close();
   const released = (await running.release.close()).perSecond;
@@ -65,6 +66,7 @@ export async function runModel(workload: Workload): Promise<ModelRun> {
     over(`\`resolve\` over that of ${RELEASE}`, perSecond, released, 1.3),
     over("with `--full-vote`, over the same", (await running.fullVote.close()).perSecond, released),
     over("with one member alone, over the same", (await running.member.close()).perSecond, released, 3.5),
+    over("that member in bare ONNX Runtime, over the same", memberReplay.close().reportsPerSecond, released),
     over("`resolve` over bare ONNX Runtime", perSecond, bare.reportsPerSecond),
     atMost(4, "a core's milliseconds for each report outside ONNX Runtime", outsideMs, "the difference of those two"),
     startRow(),
