@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { FastifyInstance } from "fastify";
 import type { LevelWithSilent, Logger } from "pino";
 import { collectDefaultMetrics, Registry } from "prom-client";
@@ -14,11 +15,15 @@ export interface Host<Settings> {
   http: FastifyInstance;
 }
 
+/** V8 otherwise lets a heap grow by anything from a tenth to four times before it collects the garbage. */
+const STEADY_HEAP = "--heap-growing-percent=30";
+
 export function prepareProcess<Settings extends HttpSettings & { logLevel?: LevelWithSilent | undefined }>(
   service: string,
   settings: Settings,
   defaultLevel: LevelWithSilent = "info",
 ): Host<Settings> {
+  setFlagsFromString(STEADY_HEAP);
   const log = createLog(settings.logLevel ?? defaultLevel).child({ service });
   const lifetime = new Lifetime(log);
   const registry = new Registry();
