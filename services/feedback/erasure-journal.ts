@@ -83,6 +83,7 @@ export async function startErasureSync({ store, settings, journal, log }: SyncOp
 
   async function sync(): Promise<boolean> {
     const mark = await store.read(markOfTombstones);
+    if (mark === syncedMark) return false;
     await repeatErasures(store, file, settings.data);
     await Promise.all(journals.map((one) => recordErasures(store, one)));
     syncedMark = mark;

@@ -63,7 +63,7 @@ export function firstSpansOf(reach: readonly number[]): number[] {
 
 /** Where the classes of the span from `from` to `to` start among the window's probabilities. */
 export function offsetOf({ labels, firstSpans }: SpanScores, window: WordRange, from: number, to: number): number {
-  return ((firstSpans[to - 1 - window.from] ?? 0) + to - 1 - from) * (labels.length + 1);
+  return (itemAt(firstSpans, to - 1 - window.from) + to - 1 - from) * (labels.length + 1);
 }
 
 interface ScoredSpan extends KindedSpan {
@@ -81,7 +81,7 @@ function spansEndingAt(passage: Passage, window: WordRange, scores: SpanScores, 
   let total = 0;
   for (let from = to - 1; from >= earliest; from--) {
     const at = offsetOf(scores, window, from, to);
-    const score = 1 - (probabilities[at] ?? 1);
+    const score = 1 - itemAt(probabilities, at);
     total += score;
     if (score < SPAN_THRESHOLD / MAX_SPAN_WORDS) continue;
     spans.push({ from, to, kind: itemAt(labels, likeliest(probabilities, at + 1, labels.length)), score });
